@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace catena {
+
+// How inputs become text. The same for every tool.
+struct InputOptions {
+  bool bytes = false;  // take the input untouched
+  std::string encoding;
+  std::string field;
+  std::string date_field;
+  std::string months;
+  std::string skip_months;
+};
+
+// One file, archive member or record. Context never crosses documents.
+struct Document {
+  std::string file;   // as the user would name it; "standard input" for that
+  std::string month;  // "1987-06", or empty when unknown
+};
+
+// How far the reading has come, in bytes as stored. A pipe has no total.
+struct InputProgress {
+  uint64_t done = 0;
+  std::optional<uint64_t> total;
+};
+
+// Receives documents piece by piece. To stop the reading, throw.
+class TextSink {
+ public:
+  virtual ~TextSink() = default;
+  virtual void begin_document(const Document& /*document*/) {}
+  // At most 1 MiB, passed on as soon as it has arrived. A piece may end inside a character.
+  virtual void text(std::string_view piece) = 0;
+  virtual void end_document() {}
+  // Called after each read, and five times a second while a pipe is silent.
+  virtual void tick(const InputProgress& /*progress*/) {}
+};
+
+// Throws if an input is missing or the options are wrong. Reads nothing from a pipe.
+void check_inputs(std::span<const std::string> inputs, const InputOptions& options);
+
+// Streams the inputs to `sink` in constant memory. No input, or "-", is standard input.
+void read_text(std::span<const std::string> inputs, const InputOptions& options, TextSink& sink);
+
+}  // namespace catena

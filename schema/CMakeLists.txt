@@ -1,0 +1,7 @@
+find_package(CapnProto REQUIRED)
+
+file(GLOB schemas CONFIGURE_DEPENDS *.capnp)
+capnp_generate_cpp(sources headers ${schemas})
+add_library(catena_schema STATIC ${sources})
+target_include_directories(catena_schema SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+target_link_libraries(catena_schema PUBLIC CapnProto::capnp)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace catena {
+
+// A failure to show the user as it is: it names the file, the cause and the remedy.
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// The request itself is wrong, whatever the files hold. Tools exit with 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace catena

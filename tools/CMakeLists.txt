@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS shell/*.cpp)
+add_library(catena_shell STATIC ${sources})
+target_compile_definitions(catena_shell PRIVATE CATENA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(catena_shell PUBLIC catena_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The tools only parse and print; the engine does the work.
+target_compile_options(catena_shell PUBLIC -O1)
+
+# Each folder cat* is one tool.
+add_custom_target(tools)
+file(GLOB mains CONFIGURE_DEPENDS cat*/main.cpp)
+foreach(main ${mains})
+  cmake_path(GET main PARENT_PATH folder)
+  cmake_path(GET folder FILENAME tool)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${tool} ${sources})
+  target_link_libraries(${tool} PRIVATE catena_shell)
+  add_dependencies(tools ${tool})
+endforeach()

@@ -1,0 +1,78 @@
+#include "tools/shell/output.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "engine/input/utf8.h"
+#include "store/error.h"
+
+namespace catena {
+namespace {
+
+[[noreturn]] void fail_output() { throw Error("standard output: {}", std::strerror(errno)); }
+
+std::string escaped(std::string_view text, bool for_quotes) {
+  std::string out;
+  while (!text.empty()) {
+    const auto [code, size] = first_character(text);
+    if (code == '\n') {
+      out += "\\n";
+    } else if (code == '\t') {
+      out += "\\t";
+    } else if (code == '\r') {
+      out += "\\r";
+    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+      for (const uint8_t byte : text.substr(0, size)) out += fmt::format("\\x{:02x}", byte);
+    } else {
+      if (for_quotes && (code == '"' || code == '\\')) out += '\\';
+      out += text.substr(0, size);
+    }
+    text.remove_prefix(size);
+  }
+  return out;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (!text.empty() && fwrite_unlocked(text.data(), 1, text.size(), stdout) != text.size())
+    fail_output();
+}
+
+void print_line(std::string_view text) {
+  print(text);
+  print("\n");
+}
+
+void print_json(const Json& value) {
+  print_line(value.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) fail_output();
+}
+
+bool output_is_terminal() { return isatty(STDOUT_FILENO) == 1; }
+
+std::string printable(std::string_view text) { return escaped(text, false); }
+
+std::string in_quotes(std::string_view text) { return '"' + escaped(text, true) + '"'; }
+
+std::string with_commas(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+Json text_json(std::string_view text) {
+  Json value = {{"text", text}};
+  if (!is_utf8(text)) {
+    const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
+    value["hex"] = fmt::format("{:02x}", fmt::join(bytes, ""));
+  }
+  return value;
+}
+
+}  // namespace catena

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace catena {
+
+using Json = nlohmann::ordered_json;
+
+// Standard output, buffered. Both throw if it cannot be written.
+void print(std::string_view text);
+void print_line(std::string_view text);
+void print_json(const Json& value);  // one line
+void flush_output();
+bool output_is_terminal();
+
+// `text` with control characters and invalid bytes escaped, so a terminal shows it as text.
+std::string printable(std::string_view text);
+// The same between double quotes, with quotes and backslashes escaped too.
+std::string in_quotes(std::string_view text);
+// 1234567 as "1,234,567".
+std::string with_commas(uint64_t number);
+
+// {"text": ...}, with "hex" as well if `text` is not valid UTF-8.
+Json text_json(std::string_view text);
+
+}  // namespace catena
