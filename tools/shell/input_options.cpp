@@ -1,0 +1,23 @@
+#include "tools/shell/input_options.h"
+
+#include "tools/shell/tool.h"
+
+namespace catena {
+
+void add_input_options(CLI::App& app, InputOptions& options) {
+  const auto add = [&](const char* name, std::string& value, const char* type, const char* help) {
+    app.add_option(name, value, help)->type_name(type)->group("Input");
+  };
+  app.add_flag("--bytes", options.bytes, "Take the input untouched: no decoding, no CRLF folding")
+      ->group("Input");
+  add("--encoding", options.encoding, "NAME",
+      "Encoding of files with no byte-order mark, such as latin1 (default: UTF-8)");
+  add("--field", options.field, "NAME",
+      "Read records, and take their text from this XML or SGML element, JSON key or CSV column");
+  add("--date-field", options.date_field, "NAME",
+      "The field or attribute that dates a record (default: the file's name, as in 1987-06.txt)");
+  add("--months", options.months, "LIST", "Read only these months: 1987-02..1987-04,1987-10");
+  add("--skip-months", options.skip_months, "LIST", "Read all but these months");
+}
+
+}  // namespace catena

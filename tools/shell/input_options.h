@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/input/text_input.h"
+
+namespace CLI {
+class App;
+}
+
+namespace catena {
+
+// The options of every tool that reads text.
+void add_input_options(CLI::App& app, InputOptions& options);
+
+}  // namespace catena
