@@ -35,7 +35,8 @@ class Transaction {
 
  private:
   friend class Catalogue;
-  explicit Transaction(Database& database);
+  explicit Transaction(Database& database) : database_(database) {}
+  void read_contents(uint64_t expected_transaction);
   void write_contents();
   std::string fetch(std::string_view key, std::optional<uint64_t> expected) const;
   uint64_t store(std::string_view key, std::string_view value);
@@ -66,6 +67,7 @@ class Catalogue {
   void replace(const std::function<void(const Transaction& old, Transaction& fresh)>& job);
 
  private:
+  void take_turn(const std::function<bool(Transaction&)>& job);
   static void stage(const std::filesystem::path& model,
                     const std::function<void(Transaction&)>& job);
 

@@ -44,7 +44,7 @@ class Store {
   // Opens a model, or prepares to create it in a missing or empty directory. A new model that
   // never reaches a checkpoint leaves nothing behind. Throws if the model has a writer already.
   static Store open(const std::filesystem::path& model);
-  // The same, but refuses a path that exists.
+  // The same, but refuses a model that exists.
   static Store create(const std::filesystem::path& model);
   // The same, but refuses a path that is no model.
   static Store open_existing(const std::filesystem::path& model);

@@ -1,0 +1,122 @@
+#include "store/store.h"
+
+#include "store/contents.h"
+#include "store/error.h"
+#include "store/writer.h"
+
+namespace catena {
+namespace {
+
+void require_plain(std::string_view name) {
+  if (!is_plain_name(name)) throw Error("\"{}\" cannot name a region or a log", name);
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const std::filesystem::path& model)
+    : contents_(Contents::open(model, File::Mode::kRead)) {}
+Snapshot::Snapshot(Snapshot&&) noexcept = default;
+Snapshot& Snapshot::operator=(Snapshot&&) noexcept = default;
+Snapshot::~Snapshot() = default;
+
+const Region& Snapshot::region(std::string_view name) const {
+  if (StoredRegion* stored = contents_->find(name)) return stored->region();
+  static const Region empty;
+  return empty;
+}
+
+std::string_view Snapshot::state() const { return contents_->state(); }
+std::vector<std::string> Snapshot::log(std::string_view name) const {
+  return contents_->read_log(name);
+}
+uint64_t Snapshot::checkpoint_number() const { return contents_->checkpoint; }
+
+std::vector<std::string> Snapshot::region_names() const {
+  std::vector<std::string> names;
+  for (const auto& stored : contents_->regions) names.push_back(stored->name());
+  return names;
+}
+
+std::vector<std::string> Snapshot::log_names() const {
+  std::vector<std::string> names;
+  for (const auto& [name, log] : contents_->logs) names.push_back(name);
+  return names;
+}
+
+Store::Store(std::unique_ptr<Contents> contents, std::unique_ptr<Writer> writer)
+    : contents_(std::move(contents)), writer_(std::move(writer)) {}
+Store::Store(Store&&) noexcept = default;
+Store& Store::operator=(Store&&) noexcept = default;
+Store::~Store() = default;
+
+Store Store::open(const std::filesystem::path& model) {
+  auto writer = std::make_unique<Writer>(model);
+  auto contents = writer->open();
+  return {std::move(contents), std::move(writer)};
+}
+
+Store Store::create(const std::filesystem::path& model) {
+  if (!is_model(model)) {
+    Store store = open(model);
+    if (store.checkpoint_number() == 0) return store;
+  }
+  throw Error("{}: exists already; remove it, or choose another name", model.string());
+}
+
+Store Store::open_existing(const std::filesystem::path& model) {
+  require_model(model);
+  return open(model);
+}
+
+Store Store::scratch(const std::filesystem::path& model) {
+  return {Contents::open(model, File::Mode::kRead), nullptr};
+}
+
+Store Store::in_memory() { return {std::make_unique<Contents>(), nullptr}; }
+
+Region& Store::region(std::string_view name) {
+  if (StoredRegion* stored = contents_->find(name)) return stored->region();
+  require_plain(name);
+  auto& regions = contents_->regions;
+  regions.push_back(std::make_unique<StoredRegion>(std::string(name), regions.size(), 0, Arena(),
+                                                   contents_->journal));
+  return regions.back()->region();
+}
+
+std::string_view Store::state() const { return contents_->state(); }
+std::vector<std::string> Store::log(std::string_view name) const {
+  return contents_->read_log(name);
+}
+uint64_t Store::checkpoint_number() const { return contents_->checkpoint; }
+
+void Store::append(std::string_view log_name, std::string_view value) {
+  require_plain(log_name);
+  contents_->logs[std::string(log_name)].unsaved.emplace_back(value);
+}
+
+void Store::put(std::string_view key, std::string value) {
+  contents_->unsaved_values[std::string(key)] = std::move(value);
+}
+
+void Store::checkpoint(std::string_view state) { commit(state, false); }
+void Store::checkpoint_afresh(std::string_view state) { commit(state, true); }
+
+void Store::commit(std::string_view state, bool afresh) {
+  std::vector<char> kept(state.begin(), state.end());  // `state` may be our own
+  if (writer_) {
+    writer_->checkpoint(*contents_, state, afresh);
+  } else if (contents_->model.empty()) {
+    ++contents_->checkpoint;
+  } else {
+    throw Error("{}: is open for reading only", contents_->model);
+  }
+  contents_->state_bytes = std::move(kept);
+}
+
+void ensure_model(const std::filesystem::path& model) {
+  if (is_model(model)) return;
+  Store store = Store::open(model);
+  if (store.checkpoint_number() == 0) store.checkpoint("");
+}
+
+}  // namespace catena

@@ -1,0 +1,215 @@
+#include "store/store.h"
+
+#include <unistd.h>
+
+#include <catch2/catch.hpp>
+#include <cstring>
+#include <deque>
+#include <thread>
+
+#include "store/catalogue.h"
+#include "store/directory.h"
+#include "store/error.h"
+#include "tests/support/scratch.h"
+#include "tests/support/store_workload.h"
+
+namespace catena::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+void fill(Region& region, uint64_t size, char byte) {
+  region.resize(size);
+  std::memset(region.range(0, size), byte, size);
+}
+
+}  // namespace
+
+TEST_CASE("a store agrees with plain strings through edits, checkpoints and reopening", "[store]") {
+  const uint64_t seed = GENERATE(1, 2, 3);
+  Scratch scratch;
+  Workload workload(seed, seed == 1 ? 6 << 20 : 600 << 10);
+  std::optional<Store> store = Store::open(scratch / "m");
+  std::deque<std::pair<Snapshot, uint64_t>> readers;
+  for (int step = 0; step < 60; ++step) {
+    CAPTURE(seed, step);
+    workload.step(&*store);
+    step % 17 == 16 ? store->checkpoint_afresh(workload.state())
+                    : store->checkpoint(workload.state());
+    readers.emplace_back(Snapshot(scratch / "m"), workload.digest());
+    // The oldest reader first looks at its checkpoint when several more have passed.
+    if (readers.size() > 5) {
+      REQUIRE(digest_of(readers.front().first) == readers.front().second);
+      readers.pop_front();
+    }
+    if (step % 7 == 3) {
+      fill(store->region("a"), 5000, 'x');  // never checkpointed
+      store.reset();
+      store = Store::open(scratch / "m");
+      REQUIRE(store->state() == workload.state());
+    }
+  }
+  for (const auto& [snapshot, digest] : readers) REQUIRE(digest_of(snapshot) == digest);
+}
+
+TEST_CASE("a region refuses offsets past its end", "[store]") {
+  Region region;
+  region.resize(100);
+  CHECK(region.at(99)[0] == std::byte{0});
+  CHECK_THROWS_AS(region.at(101), Error);
+  CHECK_THROWS_AS(region.at(uint64_t{1} << 50), Error);
+  CHECK_THROWS_AS(region.range(0, 5000), Error);
+}
+
+TEST_CASE("a region grows past 64 GB of address", "[store]") {
+  Region region;
+  region.resize(10);
+  *region.at(5) = std::byte{7};
+  region.resize(uint64_t{70} << 30);
+  *region.at(region.size() - 1) = std::byte{9};
+  CHECK(*region.at(5) == std::byte{7});
+  CHECK(*region.at(region.size() - 1) == std::byte{9});
+}
+
+TEST_CASE("a new model with no checkpoint leaves nothing behind", "[store]") {
+  Scratch scratch;
+  {
+    Store store = Store::open(scratch / "m");
+    CHECK(store.is_new());
+    fill(store.region("a"), 100, 'a');
+    CHECK_THROWS_WITH(Snapshot(scratch / "m"), Contains("no checkpoint"));
+  }
+  CHECK_FALSE(fs::exists(scratch / "m"));
+  CHECK_THROWS_WITH(Snapshot(scratch / "m"), Contains("no such model"));
+}
+
+TEST_CASE("a directory that is no model is left alone", "[store]") {
+  Scratch scratch;
+  const std::string name = GENERATE("notes.txt", "a.1.arena", "catalogue/notes.txt");
+  scratch.write("d/" + name, "mine");
+  CHECK_THROWS_AS(Store::open(scratch / "d"), Error);
+  CHECK_THROWS_AS(Snapshot(scratch / "d"), Error);
+  CHECK_THROWS_WITH(Store::open(scratch / "d" / name), Contains("is a file"));
+  CHECK(scratch.must("find d -type f").out == "d/" + name + "\n");
+}
+
+TEST_CASE("a second writer is refused with the holder's process id", "[store]") {
+  Scratch scratch;
+  const Store first = Store::open(scratch / "m");
+  CHECK_THROWS_WITH(Store::open(scratch / "m"), Contains(fmt::format("process {};", getpid())));
+  CHECK(fs::exists(scratch / "m"));
+}
+
+TEST_CASE("a model is for its owner only, and knows its readers", "[store]") {
+  Scratch scratch;
+  Store store = Store::open(scratch / "m");
+  for (const char byte : {'a', 'b'}) {
+    fill(store.region("a"), 100, byte);
+    store.checkpoint("s");
+  }
+  CHECK(scratch.must("find m -perm /077").out.empty());
+  CHECK(reader_processes(scratch / "m").empty());
+  const Snapshot reader(scratch / "m");
+  CHECK(reader_processes(scratch / "m") == std::vector<uint64_t>{uint64_t(getpid())});
+}
+
+TEST_CASE("a scratch store changes nothing", "[store]") {
+  Scratch scratch;
+  Workload workload(4);
+  workload.run(scratch / "m", 3);
+  Store changed = Store::scratch(scratch / "m");
+  fill(changed.region("a"), 3 << 20, 'z');
+  CHECK_THROWS_AS(changed.checkpoint("s"), Error);
+  CHECK(digest_of(Snapshot(scratch / "m")) == workload.digest());
+}
+
+TEST_CASE("a writer whose model was replaced does not write into the new one", "[store]") {
+  Scratch scratch;
+  Workload first(5);
+  Workload second(6);
+  first.run(scratch / "m", 2);
+  second.run(scratch / "other", 2);
+  Store store = Store::open(scratch / "m");
+  const Snapshot reader(scratch / "m");
+  scratch.must("rm -r m && mv other m");
+  CHECK_THROWS_WITH(store.checkpoint("s"), Contains("moved or removed"));
+  CHECK(digest_of(reader) == first.digest());
+  CHECK(digest_of(Snapshot(scratch / "m")) == second.digest());
+}
+
+TEST_CASE("a small change writes little, and a stalled reader does not let files grow", "[store]") {
+  Scratch scratch;
+  constexpr uint64_t kSize = 2 << 20;
+  Store store = Store::open(scratch / "m");
+  fill(store.region("a"), kSize, 'a');
+  store.checkpoint("s");
+  const Snapshot stalled(scratch / "m");
+  const uint64_t at_first = disk_use(scratch / "m");
+  uint64_t most = 0;
+  for (uint64_t step = 0; step < 1000; ++step) {
+    for (uint64_t edit = 0; edit < 10; ++edit) {
+      *store.region("a").at((step * 10 + edit) * 7919 % kSize) = std::byte{'b'};
+    }
+    store.checkpoint("s");
+    if (step == 0) CHECK(disk_use(scratch / "m") - at_first < kSize / 100);
+    most = std::max(most, disk_use(scratch / "m"));
+  }
+  CHECK(most < kSize * 3 / 2);
+  const std::string_view seen(reinterpret_cast<const char*>(stalled.region("a").range(0, kSize)),
+                              kSize);
+  CHECK(seen.find_first_not_of('a') == std::string_view::npos);
+}
+
+TEST_CASE("threads share one snapshot", "[store]") {
+  Scratch scratch;
+  Workload workload(7);
+  workload.run(scratch / "m", 12);
+  const Snapshot snapshot(scratch / "m");
+  std::vector<uint64_t> digests(4);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(digests.size());
+    for (uint64_t& digest : digests) threads.emplace_back([&] { digest = digest_of(snapshot); });
+  }
+  CHECK(digests == std::vector(4, workload.digest()));
+}
+
+TEST_CASE("the catalogue commits all of an update or none", "[store]") {
+  Scratch scratch;
+  CHECK_THROWS_AS(Catalogue(scratch / "m"), Error);
+  ensure_model(scratch / "m");
+  Store store = Store::open(scratch / "m");
+  CHECK(store.is_new());
+  Catalogue catalogue(scratch / "m");
+
+  std::mt19937_64 random(1);
+  std::string noise(20 << 20, '\0');  // more than the map has room for
+  for (size_t at = 0; at < noise.size(); at += 8)
+    *reinterpret_cast<uint64_t*>(&noise[at]) = random();
+  const std::string regular(20 << 20, 'r');
+  catalogue.update([&](Transaction& transaction) {
+    transaction.put("task/noise", noise);
+    transaction.put("task/regular", regular);
+    transaction.put("empty", "");
+  });
+  CHECK(disk_use(scratch / "m") < 21 << 20);
+  CHECK_THROWS(catalogue.update([](Transaction& transaction) {
+    transaction.remove("empty");
+    transaction.put(std::string(501, 'k'), "v");
+  }));
+  store.checkpoint("s");
+  CHECK(catalogue.list("task/") == std::vector<std::string>{"task/noise", "task/regular"});
+  CHECK((catalogue.get("task/noise") == noise && catalogue.get("task/regular") == regular));
+  CHECK(catalogue.get("empty") == "");
+  CHECK_FALSE(catalogue.get("absent"));
+
+  catalogue.update([](Transaction& transaction) { transaction.remove("task/noise"); });
+  store.checkpoint_afresh("s");
+  CHECK(disk_use(scratch / "m") < 1 << 20);
+  catalogue.update([](Transaction& transaction) { transaction.put("late", "v"); });
+  CHECK(Catalogue(scratch / "m").list("") ==
+        std::vector<std::string>{"empty", "late", "task/regular"});
+}
+
+}  // namespace catena::test
