@@ -1,1 +1,6 @@
+pkg_check_modules(input_libraries REQUIRED IMPORTED_TARGET
+  expat icu-uc libarchive libxml-2.0 RapidJSON zlib)
+find_library(CSV_LIBRARY csv REQUIRED)
+
 catena_engine_part(input)
+target_link_libraries(catena_input PRIVATE PkgConfig::input_libraries ${CSV_LIBRARY})

@@ -17,6 +17,7 @@ enum class Format {
   table,   // CSV or TSV with a header; the separator is a comma, tab, semicolon or bar
   json,    // JSON Lines
   markup,  // XML or SGML
+  skip,    // pass over the file; never a guess
 };
 
 struct Place {

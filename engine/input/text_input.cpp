@@ -1,55 +1,228 @@
 #include "engine/input/text_input.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <memory>
-#include <vector>
+#include <set>
 
+#include "engine/input/ascii.h"
+#include "engine/input/decode.h"
+#include "engine/input/formats.h"
+#include "engine/input/months.h"
 #include "store/error.h"
 
 namespace catena {
+namespace {
 
-void check_inputs(std::span<const std::string> inputs, const InputOptions& /*options*/) {
-  for (const std::string& input : inputs) {
-    if (input != "-" && access(input.c_str(), R_OK) != 0)
-      throw Error("{}: {}", input, std::strerror(errno));
+constexpr size_t kNamesInMessage = 12;
+
+// Which months are read. It remembers enough to say why nothing was.
+class Selection {
+ public:
+  explicit Selection(const InputOptions& options)
+      : wanted_("--months", options.months), skipped_("--skip-months", options.skip_months) {}
+
+  bool admits(const std::string& month) {
+    if (!month.empty()) seen_.insert(month);
+    const bool admitted = (wanted_.empty() || wanted_.contains(month)) && !skipped_.contains(month);
+    any_admitted_ = any_admitted_ || admitted;
+    return admitted;
   }
+
+  // A file found in a directory or archive may have no month. One that the user named must.
+  std::string month_of(const Source& source) const {
+    std::string month = month_of_path(source.name);
+    if (month.empty() && active() && !source.found)
+      throw Error(
+          "{}: its month is unknown; name the file like 1987-06.txt, or give --field and "
+          "--date-field",
+          source.name);
+    return month;
+  }
+
+  void check_matched(const std::string& inputs) const {
+    if (any_admitted_ || !active()) return;
+    if (seen_.empty())
+      throw Error(
+          "{}: nothing in it has a month; name the files like 1987-06.txt, or give --field "
+          "and --date-field",
+          inputs);
+    throw Error("{}: nothing is in the months selected; it has {}", inputs,
+                seen_.size() > kNamesInMessage
+                    ? fmt::format("months from {} to {}", *seen_.begin(), *seen_.rbegin())
+                    : fmt::format("{}", fmt::join(seen_, ", ")));
+  }
+
+ private:
+  bool active() const { return !wanted_.empty() || !skipped_.empty(); }
+
+  MonthList wanted_;
+  MonthList skipped_;
+  std::set<std::string> seen_;
+  bool any_admitted_ = false;
+};
+
+void read_plain(const Source& source, const InputOptions& options, Selection& selection,
+                TextSink& sink) {
+  const Document document{source.name, selection.month_of(source)};
+  if (!selection.admits(document.month)) return;
+  sink.begin_document(document);
+  TextStream text(source, options);
+  for (std::string_view piece; !(piece = text.read()).empty();) sink.text(piece);
+  sink.end_document();
+}
+
+std::string listed(std::span<const Field> fields) {
+  std::vector<std::string_view> names;
+  for (const Field& field : fields) {
+    if (names.size() == kNamesInMessage) return fmt::format("{}, ...", fmt::join(names, ", "));
+    if (names.empty() || names.back() != field.name) names.push_back(field.name.substr(0, 60));
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+// Makes a document of each value of the field.
+class FieldReader : public RecordSink {
+ public:
+  FieldReader(const InputOptions& options, Selection& selection, TextSink& sink)
+      : options_(options), selection_(selection), sink_(sink), names_{options.field} {
+    if (!options.date_field.empty()) names_.push_back(options.date_field);
+  }
+
+  void read(const Source& source) {
+    document_ = {source.name, dated() ? "" : selection_.month_of(source)};
+    if (!dated() && !selection_.admits(document_.month)) return;
+    found_ = source.found;
+    has_field_ = false;
+    first_keys_.clear();
+    read_source(source, options_, names_, *this);
+  }
+
+  void check_found(const std::string& inputs) const {
+    if (any_file_ && !any_has_field_)
+      throw Error("{}: no element, attribute, key or column is named \"{}\"; check --field", inputs,
+                  options_.field);
+  }
+
+ private:
+  bool dated() const { return !options_.date_field.empty(); }
+
+  // A collection comes with notes and checksums, which are in no record format.
+  Format begin_file(std::string_view /*file*/, std::string_view start, Format guess) override {
+    any_file_ = true;
+    if (guess != Format::lines) return format_ = guess;
+    return format_ = !found_ || names_column(start) ? Format::table : Format::skip;
+  }
+
+  bool names_column(std::string_view start) const {
+    start = ascii::trimmed(start);
+    std::string_view line = start.substr(0, start.find('\n'));
+    for (size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+      end = line.find_first_of(",;|\t");
+      if (ascii::trimmed(line.substr(0, end), " \"") == options_.field) return true;
+    }
+    return false;
+  }
+
+  void header(const Place& place, std::span<const Field> columns) override {
+    for (const std::string& name : names_) {
+      const auto count = std::ranges::count(columns, name, &Field::name);
+      if (count == 0)
+        throw Error("{}: no column is named \"{}\"; read as a table's header, this line has: {}",
+                    place.str(), name, listed(columns));
+      if (count > 1)
+        throw Error("{}: {} columns are named \"{}\"; rename all but one", place.str(), count,
+                    name);
+    }
+    has_field_ = true;
+  }
+
+  void record(const Place& place, std::span<const Field> fields) override {
+    if (!has_field_ && first_keys_.empty()) first_keys_ = listed(fields);
+    bool month_known = !dated();
+    for (const auto& [name, value] : fields) {
+      if (name != options_.field) continue;
+      has_field_ = true;
+      if (value.empty()) continue;
+      if (!std::exchange(month_known, true)) {
+        document_.month = month_of(place, fields);
+        if (!selection_.admits(document_.month)) return;
+      }
+      sink_.begin_document(document_);
+      for (size_t at = 0; at < value.size(); at += kPieceBytes)
+        sink_.text(value.substr(at, kPieceBytes));
+      sink_.end_document();
+    }
+  }
+
+  std::string month_of(const Place& place, std::span<const Field> fields) const try {
+    std::string month;
+    for (const auto& [name, value] : fields) {
+      if (name != options_.date_field || ascii::trimmed(value).empty()) continue;
+      const std::string other = month_of_date(value, options_.date_format);
+      if (!month.empty() && other != month)
+        throw Error("the record has dates in {} and {}; choose a --date-field that occurs once",
+                    month, other);
+      month = other;
+    }
+    if (month.empty())
+      throw Error("the record has no date in \"{}\"; check --date-field, or mend the record",
+                  options_.date_field);
+    return month;
+  } catch (const Error& error) {
+    throw Error("{}: {}", place.str(), error.what());
+  }
+
+  // In a collection of XML files, some lack the field: an article with no body, a list of codes.
+  void end_file() override {
+    any_has_field_ = any_has_field_ || has_field_;
+    if (format_ == Format::json && !has_field_ && !first_keys_.empty())
+      throw Error("{}: no record has the key \"{}\"; the first has: {}", document_.file,
+                  options_.field, first_keys_);
+  }
+
+  const InputOptions& options_;
+  Selection& selection_;
+  TextSink& sink_;
+  std::vector<std::string> names_;
+  bool any_file_ = false;
+  bool any_has_field_ = false;
+  // Of the file being read:
+  Document document_;
+  Format format_ = Format::skip;
+  bool found_ = false;
+  bool has_field_ = false;
+  std::string first_keys_;
+};
+
+void check_options(const InputOptions& options) {
+  if (options.bytes && !options.encoding.empty())
+    throw UsageError("--encoding cannot apply to input taken as bytes; drop one of the two");
+  if (options.field.empty() && !options.date_field.empty())
+    throw UsageError("--date-field needs --field, to say where each record's text is");
+  if (options.date_field.empty() && !options.date_format.empty())
+    throw UsageError("--date-format needs --date-field");
+  check_encoding(options.encoding);
+  [[maybe_unused]] const Selection parsed(options);
+}
+
+}  // namespace
+
+void check_inputs(std::span<const std::string> inputs, const InputOptions& options) {
+  check_options(options);
+  check_files(inputs);
 }
 
 void read_text(std::span<const std::string> inputs, const InputOptions& options, TextSink& sink) {
-  check_inputs(inputs, options);
-  std::vector<std::string> paths(inputs.begin(), inputs.end());
-  if (paths.empty()) paths.emplace_back("-");
-  InputProgress progress{0, 0};
-  for (const std::string& path : paths) {
-    if (path == "-" || !std::filesystem::is_regular_file(path)) progress.total.reset();
-    if (progress.total) *progress.total += std::filesystem::file_size(path);
-  }
-  std::vector<char> buffer(1 << 17);
-  for (const std::string& path : paths) {
-    const std::string name = path == "-" ? "standard input" : path;
-    const int file = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
-    if (file < 0) throw Error("{}: {}", name, std::strerror(errno));
-    const std::unique_ptr<const int, void (*)(const int*)> closer(
-        &file, [](const int* descriptor) { close(*descriptor); });
-    sink.begin_document({name, ""});
-    for (;; sink.tick(progress)) {
-      pollfd ready{file, POLLIN, 0};
-      if (poll(&ready, 1, 200) <= 0) continue;
-      const ssize_t size = read(file, buffer.data(), buffer.size());
-      if (size == 0) break;
-      if (size < 0 && (errno == EINTR || errno == EAGAIN)) continue;
-      if (size < 0) throw Error("{}: {}", name, std::strerror(errno));
-      progress.done += size;
-      sink.text({buffer.data(), static_cast<size_t>(size)});
-    }
-    sink.end_document();
-  }
+  check_options(options);
+  Selection selection(options);
+  FieldReader records(options, selection, sink);
+  for_each_source(
+      inputs, [&](const InputProgress& progress) { sink.tick(progress); },
+      [&](const Source& source) {
+        options.field.empty() ? read_plain(source, options, selection, sink) : records.read(source);
+      });
+  records.check_found(name_inputs(inputs));
+  selection.check_matched(name_inputs(inputs));
 }
 
 }  // namespace catena

@@ -16,6 +16,7 @@ struct InputOptions {
   std::string date_field;
   std::string months;
   std::string skip_months;
+  std::string date_format;  // a strptime(3) pattern
 };
 
 // One file, archive member or record. Context never crosses documents.

@@ -16,6 +16,8 @@ void add_input_options(CLI::App& app, InputOptions& options) {
       "Read records, and take their text from this XML or SGML element, JSON key or CSV column");
   add("--date-field", options.date_field, "NAME",
       "The field or attribute that dates a record (default: the file's name, as in 1987-06.txt)");
+  add("--date-format", options.date_format, "FORMAT",
+      "How dates are written, where that is in doubt: %d/%m/%Y, %m/%d/%y (see strptime)");
   add("--months", options.months, "LIST", "Read only these months: 1987-02..1987-04,1987-10");
   add("--skip-months", options.skip_months, "LIST", "Read all but these months");
 }

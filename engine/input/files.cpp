@@ -1,0 +1,141 @@
+#include "engine/input/files.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "engine/input/unpack.h"
+#include "store/error.h"
+
+namespace catena {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kTickMilliseconds = 200;
+
+struct File {
+  std::string path;
+  bool found;
+  std::optional<uint64_t> size;
+};
+
+std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+[[noreturn]] void fail(const std::string& path) {
+  throw Error("{}: {}", name_of(path), std::strerror(errno));
+}
+
+File describe(const std::string& path, bool found) {
+  if (path == "-") return {path, found, std::nullopt};
+  if (access(path.c_str(), R_OK) != 0) fail(path);
+  return {path, found,
+          fs::is_regular_file(path) ? std::optional(fs::file_size(path)) : std::nullopt};
+}
+
+// Links to files are followed. Links to directories are not, since they can form a loop.
+void add_directory(const fs::path& directory, std::vector<std::string>& paths) {
+  if (access(directory.c_str(), R_OK | X_OK) != 0) fail(directory);
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {
+    if (is_hidden(entry.path().filename().native())) continue;
+    if (entry.is_regular_file()) {
+      paths.push_back(entry.path());
+    } else if (!entry.is_symlink() && entry.is_directory()) {
+      add_directory(entry.path(), paths);
+    }
+  }
+}
+
+std::vector<File> list_files(std::span<const std::string> inputs) {
+  if (inputs.empty()) return {describe("-", false)};
+  std::vector<File> files;
+  for (const std::string& input : inputs) {
+    File named = describe(input, false);
+    if (input == "-" || !fs::is_directory(input)) {
+      files.push_back(std::move(named));
+      continue;
+    }
+    std::vector<std::string> paths;
+    add_directory(input, paths);
+    if (paths.empty()) throw Error("{}: the directory holds no files to read", input);
+    std::ranges::sort(paths);
+    for (const std::string& path : paths) files.push_back(describe(path, true));
+  }
+  return files;
+}
+
+class FileStream : public Stream {
+ public:
+  // Opening does not block, so that a named pipe with no writer yet is merely silent.
+  FileStream(const std::string& path, InputProgress& progress, const Tick& tick)
+      : path_(path),
+        progress_(progress),
+        tick_(tick),
+        descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+    if (descriptor_ < 0) fail(path_);
+  }
+  ~FileStream() override { close(descriptor_); }
+
+ private:
+  // The tick comes before the wait, when the sink has dealt with everything that has arrived.
+  std::string_view fill() override {
+    for (;;) {
+      tick_(progress_);
+      pollfd ready{descriptor_, POLLIN, 0};
+      const int events = poll(&ready, 1, kTickMilliseconds);
+      if (events == 0) continue;
+      const ssize_t size = events < 0 ? -1 : ::read(descriptor_, buffer_.get(), kPieceBytes);
+      if (size >= 0) {
+        progress_.done += size;
+        return {buffer_.get(), static_cast<size_t>(size)};
+      }
+      if (errno != EINTR && errno != EAGAIN) fail(path_);
+    }
+  }
+
+  const std::string& path_;
+  InputProgress& progress_;
+  const Tick& tick_;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kPieceBytes);
+  int descriptor_;
+};
+
+}  // namespace
+
+void for_each_source(std::span<const std::string> inputs, const Tick& tick,
+                     const SourceVisitor& visit) {
+  const std::vector<File> files = list_files(inputs);
+  InputProgress progress{0, 0};
+  for (const File& file : files) {
+    if (!file.size) progress.total.reset();
+    if (progress.total) *progress.total += *file.size;
+  }
+  for (const File& file : files) {
+    const uint64_t end = progress.done + file.size.value_or(0);
+    FileStream bytes(file.path, progress, tick);
+    unpack({name_of(file.path), file.found, bytes}, visit);
+    progress.done = std::max(progress.done, end);
+  }
+}
+
+void check_files(std::span<const std::string> inputs) { list_files(inputs); }
+
+std::string name_inputs(std::span<const std::string> inputs) {
+  const std::string first = name_of(inputs.empty() ? "-" : inputs.front());
+  return inputs.size() > 1 ? fmt::format("{} and {} more", first, inputs.size() - 1) : first;
+}
+
+bool is_hidden(std::string_view path) {
+  return std::ranges::any_of(fs::path(path), [](const fs::path& part) {
+    return part == "__MACOSX" || (part.native().starts_with('.') && part != "." && part != "..");
+  });
+}
+
+}  // namespace catena

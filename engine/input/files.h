@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/input/stream.h"
+#include "engine/input/text_input.h"
+
+namespace catena {
+
+// One file or archive member, decompressed but not decoded.
+struct Source {
+  std::string name;  // a member's is "news.tar.gz/1987/june.txt"
+  bool found;        // in a directory or an archive, and not named by the user
+  Stream& bytes;
+};
+
+using SourceVisitor = std::function<void(const Source&)>;
+using Tick = std::function<void(const InputProgress&)>;
+
+// Visits the inputs in the order given, a directory's files in the byte order of their paths, and
+// an archive's members as stored. What `visit` leaves unread is passed over.
+void for_each_source(std::span<const std::string> inputs, const Tick& tick,
+                     const SourceVisitor& visit);
+
+// Throws unless every input can be read. Opens none of them.
+void check_files(std::span<const std::string> inputs);
+
+// The inputs as a message names them: "a.txt and 2 more".
+std::string name_inputs(std::span<const std::string> inputs);
+
+// Whether a part of `path` is one that systems and tools add: ".git", "._a.txt", "__MACOSX".
+bool is_hidden(std::string_view path);
+
+}  // namespace catena
