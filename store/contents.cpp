@@ -29,8 +29,8 @@ void open_files(Contents& contents, schema::Manifest::Reader manifest, File::Mod
   for (const auto region : manifest.getRegions()) {
     const std::string name = region.getName();
     if (!is_plain_name(name)) throw_damaged(catalogue_path(contents.model), "a name is not valid");
-    Arena arena = Arena::open(arena_path(contents.model, name, generation), region.getArenaBlocks(),
-                              region.getArenaDigest());
+    ArenaFile arena = ArenaFile::open(arena_path(contents.model, name, generation),
+                                      region.getArenaBlocks(), region.getArenaDigest());
     contents.regions.push_back(std::make_unique<StoredRegion>(
         name, contents.regions.size(), region.getSize(), std::move(arena), contents.journal));
   }

@@ -85,19 +85,23 @@ std::vector<uint64_t> reader_processes(const std::string& model) {
 
 DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
   made_ = make_directory(model_);
-  acquire();
-  if (is_model(model_)) return;
-  if (!may_become_model(model_)) {
-    throw_no_model(model_, "a new model needs a new or empty directory");
-  }
-  sweep({});
-}
-
-void DirectoryLock::acquire() {
   if (!is_directory(model_)) throw_no_model(model_, "");
-  directory_ = File(model_, File::Mode::kRead);
-  directory_.post(kWriters + getpid());
-  if (directory_.try_lock_exclusively()) return check_in_place();
+  try {
+    directory_ = File(model_, File::Mode::kRead);
+    directory_.post(kWriters + getpid());
+    if (directory_.try_lock_exclusively()) {
+      check_in_place();
+      if (is_model(model_)) return;
+      if (!may_become_model(model_)) {
+        throw_no_model(model_, "a new model needs a new or empty directory");
+      }
+      sweep({});
+      return;
+    }
+  } catch (...) {
+    if (made_) remove_empty_directory(model_);
+    throw;
+  }
   std::string holders;
   for (const uint64_t posted : directory_.posted(kWriters, 2 * kWriters)) {
     holders += fmt::format("{}process {}", holders.empty() ? "" : " or ", posted - kWriters);

@@ -44,8 +44,6 @@ class DirectoryLock {
   void sweep(const std::vector<std::string>& kept);
 
  private:
-  void acquire();
-
   std::string model_;
   bool made_ = false;
   File directory_;

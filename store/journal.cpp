@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "store/arena.h"
+#include "store/arena_file.h"
 
 namespace catena {
 namespace {

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <mutex>
 
-#include "store/arena.h"
+#include "store/arena_file.h"
 #include "store/error.h"
 #include "store/mapping.h"
 
 namespace catena {
 namespace {
 
-static_assert(Region::kReach == kBlockSize && Region::kOverhang <= Arena::kHeaderSize);
+static_assert(Region::kReach == kBlockSize && Region::kOverhang <= ArenaFile::kHeaderSize);
 
 // The arena's header is mapped before the first byte, and this much more after the last.
-constexpr size_t kLead = Arena::kHeaderSize;
+constexpr size_t kLead = ArenaFile::kHeaderSize;
 constexpr size_t kMargins = kLead + Region::kReach + Region::kOverhang;
 
 size_t bitmap_size(uint64_t bytes) { return (blocks_in(bytes) / 64 + 1) * sizeof(uint64_t); }

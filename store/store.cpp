@@ -78,8 +78,8 @@ Region& Store::region(std::string_view name) {
   if (StoredRegion* stored = contents_->find(name)) return stored->region();
   require_plain(name);
   auto& regions = contents_->regions;
-  regions.push_back(std::make_unique<StoredRegion>(std::string(name), regions.size(), 0, Arena(),
-                                                   contents_->journal));
+  regions.push_back(std::make_unique<StoredRegion>(std::string(name), regions.size(), 0,
+                                                   ArenaFile(), contents_->journal));
   return regions.back()->region();
 }
 

@@ -6,7 +6,7 @@
 
 namespace catena {
 
-StoredRegion::StoredRegion(std::string name, uint64_t number, uint64_t size, Arena arena,
+StoredRegion::StoredRegion(std::string name, uint64_t number, uint64_t size, ArenaFile arena,
                            Journal& journal)
     : name_(std::move(name)),
       number_(number),
@@ -51,11 +51,11 @@ void StoredRegion::add_to_journal(const std::vector<uint64_t>& blocks) {
   }
 }
 
-Arena StoredRegion::write_arena(const std::string& path) const {
-  return Arena::write(path, region_.range(0, region_.size()), blocks_in(region_.size()));
+ArenaFile StoredRegion::write_arena(const std::string& path) const {
+  return ArenaFile::write(path, region_.range(0, region_.size()), blocks_in(region_.size()));
 }
 
-void StoredRegion::adopt(Arena arena) {
+void StoredRegion::adopt(ArenaFile arena) {
   arena_ = std::move(arena);
   region_.remap(arena_.file());
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "store/arena.h"
+#include "store/arena_file.h"
 #include "store/journal.h"
 #include "store/region.h"
 
@@ -13,19 +13,19 @@ namespace catena {
 class StoredRegion final : private BlockSource {
  public:
   // `number` is the region's place in the manifest. The journal must outlive this object.
-  StoredRegion(std::string name, uint64_t number, uint64_t size, Arena arena, Journal& journal);
+  StoredRegion(std::string name, uint64_t number, uint64_t size, ArenaFile arena, Journal& journal);
 
   const std::string& name() const { return name_; }
-  const Arena& arena() const { return arena_; }
+  const ArenaFile& arena() const { return arena_; }
   Region& region() { return region_; }
 
   std::vector<uint64_t> changed_blocks() const { return region_.changed_blocks(); }
   void add_to_journal(const std::vector<uint64_t>& blocks);
-  Arena write_arena(const std::string& path) const;
+  ArenaFile write_arena(const std::string& path) const;
 
   // After the commit.
   void mark_saved() { region_.mark_saved(); }
-  void adopt(Arena arena);
+  void adopt(ArenaFile arena);
 
  private:
   void load(uint64_t block, std::byte* bytes) const override;
@@ -36,7 +36,7 @@ class StoredRegion final : private BlockSource {
 
   std::string name_;
   uint64_t number_;
-  Arena arena_;
+  ArenaFile arena_;
   Journal& journal_;
   Region region_;
 };

@@ -77,13 +77,13 @@ bool Writer::extend_journal(Contents& contents) {
 
 void Writer::write_arenas(Contents& contents) {
   const uint64_t generation = contents.checkpoint;
-  std::vector<Arena> arenas;
+  std::vector<ArenaFile> arenas;
   arenas.reserve(contents.regions.size());
   try {
     for (const auto& stored : contents.regions) {
       arenas.push_back(stored->write_arena(arena_path(model_, stored->name(), generation)));
     }
-    for (Arena& arena : arenas) arena.sync();
+    for (ArenaFile& arena : arenas) arena.sync();
     lock_.sync();
   } catch (const Error&) {
     sweep(contents);  // gives a full disk its space back

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "store/format.h"
 
@@ -15,7 +16,7 @@ void Workload::edit(Store* store, const std::string& name) {
     if (region != nullptr) region->resize(size);
   };
   const auto write = [&](uint64_t offset, uint64_t length) {
-    std::ranges::generate_n(&plain[offset], length, random_);
+    std::ranges::generate_n(&plain[offset], length, std::ref(random_));
     if (region != nullptr) std::memcpy(region->range(offset, length), &plain[offset], length);
   };
 

@@ -1,4 +1,4 @@
-#include "store/arena.h"
+#include "store/arena_file.h"
 
 #include <algorithm>
 #include <cstring>
@@ -11,24 +11,24 @@ constexpr FileHeader::Magic kMagic{"CatenaArena"};
 // The disk works on one piece while the next is hashed and copied.
 constexpr uint64_t kBlocksPerWrite = 2048;
 
-uint64_t offset_of(uint64_t block) { return Arena::kHeaderSize + block * kBlockSize; }
+uint64_t offset_of(uint64_t block) { return ArenaFile::kHeaderSize + block * kBlockSize; }
 
 }  // namespace
 
-Arena::Arena(File file, uint64_t blocks, uint64_t digest)
+ArenaFile::ArenaFile(File file, uint64_t blocks, uint64_t digest)
     : file_(std::move(file)),
       blocks_(blocks),
       digest_(digest),
       checksums_(file_, offset_of(blocks), blocks * sizeof(uint64_t)) {}
 
-Arena Arena::open(const std::string& path, uint64_t blocks, uint64_t digest) {
+ArenaFile ArenaFile::open(const std::string& path, uint64_t blocks, uint64_t digest) {
   if (blocks == 0) return {};
   File file(path, File::Mode::kRead);
   FileHeader::check(file, kMagic, digest, offset_of(blocks) + blocks * sizeof(uint64_t));
   return {std::move(file), blocks, digest};
 }
 
-Arena Arena::write(const std::string& path, const std::byte* data, uint64_t blocks) {
+ArenaFile ArenaFile::write(const std::string& path, const std::byte* data, uint64_t blocks) {
   if (blocks == 0) return {};
   File file(path, File::Mode::kCreate);
   std::vector<uint64_t> checksums(blocks);
@@ -49,11 +49,11 @@ Arena Arena::write(const std::string& path, const std::byte* data, uint64_t bloc
   return {std::move(file), blocks, digest};
 }
 
-void Arena::sync() {
+void ArenaFile::sync() {
   if (file_.is_open()) file_.sync();
 }
 
-void Arena::read(uint64_t block, std::byte* bytes) const {
+void ArenaFile::read(uint64_t block, std::byte* bytes) const {
   if (block < blocks_) {
     file_.read(offset_of(block), bytes, kBlockSize);
   } else {

@@ -15,16 +15,16 @@ inline uint64_t block_checksum(uint64_t block, const std::byte* bytes) {
 }
 
 // An arena file: a header, a region's blocks, and their checksums. Written once and never changed.
-class Arena {
+class ArenaFile {
  public:
   static constexpr size_t kHeaderSize = 4096;
 
   // One with no blocks, and no file.
-  Arena() = default;
+  ArenaFile() = default;
   // Checks the header and the length. Blocks are checked by whoever uses them.
-  static Arena open(const std::string& path, uint64_t blocks, uint64_t digest);
+  static ArenaFile open(const std::string& path, uint64_t blocks, uint64_t digest);
   // Durable after sync().
-  static Arena write(const std::string& path, const std::byte* data, uint64_t blocks);
+  static ArenaFile write(const std::string& path, const std::byte* data, uint64_t blocks);
   void sync();
 
   const File& file() const { return file_; }
@@ -36,7 +36,7 @@ class Arena {
   void read(uint64_t block, std::byte* bytes) const;
 
  private:
-  Arena(File file, uint64_t blocks, uint64_t digest);
+  ArenaFile(File file, uint64_t blocks, uint64_t digest);
 
   File file_;
   uint64_t blocks_ = 0;
