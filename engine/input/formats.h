@@ -13,6 +13,8 @@ namespace catena {
 
 // JSON values, or XML elements, inside one another.
 inline constexpr size_t kMaxNesting = 256;
+// How much of a file's first line is looked at to choose how to read it.
+inline constexpr size_t kStartBytes = size_t{64} << 10;
 
 void read_table(Stream& text, std::string_view file, RecordSink& sink);
 void read_json(Stream& text, std::string_view file, RecordSink& sink);
@@ -27,7 +29,7 @@ void read_source(const Source& source, const InputOptions& options,
 std::string declared_encoding(Stream& bytes);
 
 // The next line without its end, counted in `place`. Nothing after the last.
-std::optional<std::string_view> next_line(Stream& text, Place& place);
+std::optional<std::string_view> next_line(Stream& text, Place& place, char line_end = '\n');
 
 [[noreturn]] void fail_too_large(const Place& place);
 [[noreturn]] void fail_too_deep(const Place& place);

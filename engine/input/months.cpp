@@ -23,7 +23,7 @@ constexpr const char* kWithoutDay[] = {"%Y %m", "%b %Y", "%m %Y"};
 
 std::string month_of(const std::tm& time) {
   const int year = time.tm_year + 1900;
-  if (year < 1000 || year > 9999 || time.tm_mon < 0) return {};
+  if (year < 1000 || year > 2999 || time.tm_mon < 0) return {};
   return fmt::format("{}-{:02}", year, time.tm_mon + 1);
 }
 
@@ -109,7 +109,7 @@ std::string month_of_date(std::string_view date, const std::string& format) {
   const std::string_view digits = date.substr(0, date.find_first_not_of(kDigits));
   std::string month =
       digits.size() > 4 ? month_of_digits(digits) : month_by_any(date, kWithDay, false);
-  if (month.empty()) month = month_by_any(date, kWithoutDay, true);
+  if (month.empty() && digits.size() <= 4) month = month_by_any(date, kWithoutDay, true);
   if (month.empty())
     throw Error(
         "cannot tell the year and month of \"{}\"; spell out the form of the dates with "

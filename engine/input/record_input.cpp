@@ -9,8 +9,6 @@
 namespace catena {
 namespace {
 
-constexpr size_t kStartBytes = size_t{64} << 10;
-
 // At least the first line that is not blank.
 std::string_view peek_start(Stream& text) {
   for (size_t from = 0; from < kStartBytes;) {
@@ -54,8 +52,8 @@ void fail_too_deep(const Place& place) {
               place.str(), kMaxNesting);
 }
 
-std::optional<std::string_view> next_line(Stream& text, Place& place) {
-  const size_t end = text.find('\n', 0, kMaxRecordBytes + 1);
+std::optional<std::string_view> next_line(Stream& text, Place& place, char line_end) {
+  const size_t end = text.find(line_end, 0, kMaxRecordBytes + 1);
   const std::string_view ahead = text.peek();
   if (ahead.empty()) return std::nullopt;
   const std::string_view line = ahead.substr(0, end);

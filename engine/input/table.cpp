@@ -22,14 +22,23 @@ char choose_separator(std::string_view file, std::string_view header) {
   }
   if (unquoted.find('\t') != std::string::npos) return '\t';
   const char usual = content_extension(file) == ".tsv" ? '\t' : ',';
-  return std::ranges::max({usual, ',', ';', '|'}, {},
-                          [&](char c) { return std::ranges::count(unquoted, c); });
+  return std::max({usual, ',', ';', '|'}, [&](char a, char b) {
+    return std::ranges::count(unquoted, a) < std::ranges::count(unquoted, b);
+  });
+}
+
+// Excel's "CSV (Macintosh)" ends its lines in CR alone.
+char choose_line_end(Stream& text) {
+  const size_t end = text.find('\n', 0, kStartBytes);
+  const std::string_view line = text.peek().substr(0, std::min(end, kStartBytes));
+  return ascii::trimmed(line).find('\r') == std::string_view::npos ? '\n' : '\r';
 }
 
 // Splits the rows of a table into cells. Spaces around a cell that is not quoted are dropped.
 class Rows {
  public:
-  Rows(Stream& text, std::string_view file) : text_(text), last_line_{file} {
+  Rows(Stream& text, std::string_view file)
+      : text_(text), line_end_(choose_line_end(text)), last_line_{file} {
     csv_init(&parser_, CSV_STRICT);
     csv_set_blk_size(&parser_, kPieceBytes * 8);  // the buffer grows by this much at a time
     csv_set_term_func(&parser_, [](unsigned char c) -> int { return c == '\n'; });
@@ -41,7 +50,7 @@ class Rows {
 
   // Moves to the next row with something in it. Its cells have values but no names.
   bool next() {
-    while (const auto line = next_line(text_, last_line_)) {
+    while (const auto line = next_line(text_, last_line_, line_end_)) {
       place_ = last_line_;
       if (ascii::trimmed(*line).empty()) continue;
       if (separator_ == 0 && !begin(*line)) continue;
@@ -60,8 +69,6 @@ class Rows {
  private:
   // False for Excel's line "sep=;", which is no row.
   bool begin(std::string_view line) {
-    if (ascii::trimmed(line).find('\r') != std::string_view::npos)
-      throw Error("{}: its lines end in CR alone; save it with LF or CRLF line ends", place_.file);
     const bool declared = line.size() == 5 && line.starts_with("sep=");
     separator_ = declared ? line.back() : choose_separator(place_.file, line);
     csv_set_delim(&parser_, separator_);
@@ -111,7 +118,7 @@ class Rows {
         return false;
       }
       if (row_ended_) break;
-      const auto more = next_line(text_, last_line_);
+      const auto more = next_line(text_, last_line_, line_end_);
       if (!more) throw Error("{}: a quote opens here and never closes", place_.str());
       line = *more;
     }
@@ -137,6 +144,7 @@ class Rows {
   }
 
   Stream& text_;
+  char line_end_;
   Place last_line_;
   Place place_;
   csv_parser parser_{};

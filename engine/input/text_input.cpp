@@ -84,13 +84,13 @@ std::string listed(std::span<const Field> fields) {
 class FieldReader : public RecordSink {
  public:
   FieldReader(const InputOptions& options, Selection& selection, TextSink& sink)
-      : options_(options), selection_(selection), sink_(sink), names_{options.field} {
-    if (!options.date_field.empty()) names_.push_back(options.date_field);
-  }
+      : options_(options), selection_(selection), sink_(sink) {}
 
   void read(const Source& source) {
     document_ = {source.name, dated() ? "" : selection_.month_of(source)};
     if (!dated() && !selection_.admits(document_.month)) return;
+    names_ = {options_.field};
+    if (dated()) names_.push_back(options_.date_field);
     found_ = source.found;
     has_field_ = false;
     first_keys_.clear();
@@ -107,8 +107,10 @@ class FieldReader : public RecordSink {
   bool dated() const { return !options_.date_field.empty(); }
 
   // A collection comes with notes and checksums, which are in no record format.
-  Format begin_file(std::string_view /*file*/, std::string_view start, Format guess) override {
+  Format begin_file(std::string_view file, std::string_view start, Format guess) override {
     any_file_ = true;
+    if (start.empty() && !found_)
+      throw Error("{}: is empty, so it has no \"{}\"", file, options_.field);
     if (guess != Format::lines) return format_ = guess;
     return format_ = !found_ || names_column(start) ? Format::table : Format::skip;
   }
@@ -118,13 +120,19 @@ class FieldReader : public RecordSink {
     std::string_view line = start.substr(0, start.find('\n'));
     for (size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
       end = line.find_first_of(",;|\t");
-      if (ascii::trimmed(line.substr(0, end), " \"") == options_.field) return true;
+      if (ascii::equal_ignoring_case(ascii::trimmed(line.substr(0, end), " \""), options_.field))
+        return true;
     }
     return false;
   }
 
   void header(const Place& place, std::span<const Field> columns) override {
-    for (const std::string& name : names_) {
+    for (std::string& name : names_) {
+      const auto alike = std::ranges::find_if(columns, [&](const Field& column) {
+        return ascii::equal_ignoring_case(column.name, name);
+      });
+      if (alike != columns.end() && std::ranges::count(columns, name, &Field::name) == 0)
+        name = alike->name;
       const auto count = std::ranges::count(columns, name, &Field::name);
       if (count == 0)
         throw Error("{}: no column is named \"{}\"; read as a table's header, this line has: {}",
@@ -140,7 +148,7 @@ class FieldReader : public RecordSink {
     if (!has_field_ && first_keys_.empty()) first_keys_ = listed(fields);
     bool month_known = !dated();
     for (const auto& [name, value] : fields) {
-      if (name != options_.field) continue;
+      if (name != names_.front()) continue;
       has_field_ = true;
       if (value.empty()) continue;
       if (!std::exchange(month_known, true)) {
@@ -157,7 +165,7 @@ class FieldReader : public RecordSink {
   std::string month_of(const Place& place, std::span<const Field> fields) const try {
     std::string month;
     for (const auto& [name, value] : fields) {
-      if (name != options_.date_field || ascii::trimmed(value).empty()) continue;
+      if (name != names_.back() || ascii::trimmed(value).empty()) continue;
       const std::string other = month_of_date(value, options_.date_format);
       if (!month.empty() && other != month)
         throw Error("the record has dates in {} and {}; choose a --date-field that occurs once",
@@ -183,10 +191,11 @@ class FieldReader : public RecordSink {
   const InputOptions& options_;
   Selection& selection_;
   TextSink& sink_;
-  std::vector<std::string> names_;
+
   bool any_file_ = false;
   bool any_has_field_ = false;
   // Of the file being read:
+  std::vector<std::string> names_;  // the field and the date field, as it spells them
   Document document_;
   Format format_ = Format::skip;
   bool found_ = false;

@@ -53,7 +53,7 @@ TEST_CASE("lines come with their numbers", "[input]") {
 TEST_CASE("tables are read as spreadsheets and people write them", "[input]") {
   const Strings clean{"2: a=1 b=x y"};
   for (const char* table : {"a,b\n1,x y\n", "a;b\r\n1;x y", "a\tb\n1\tx y\n", "a|b\n1|x y\n",
-                            "\"a\", \"b\"\n1 , \"x y\"\n\n,\n", "a,b,,\n1,x y,,\n"})
+                            "\"a\", \"b\"\n1 , \"x y\"\n\n,\n", "a,b,,\n1,x y,,\n", "a,b\r1,x y\r"})
     CHECK(rows("t.csv", table) == clean);
   CHECK(rows("t.csv", "sep=;\na,b;c\n1,5;2\n") == Strings{"3: a,b=1,5 c=2"});
   CHECK(rows("t.csv", "a,b\n\"x,\n\n\"\"y\"\"\",\"\"\n5\" disk,2\n") ==
@@ -65,7 +65,6 @@ TEST_CASE("tables are read as spreadsheets and people write them", "[input]") {
   CHECK_THROWS_WITH(rows("t.csv", "a,b\n1\n"), Contains("line 2: 1 cells"));
   CHECK_THROWS_WITH(rows("t.csv", "a,b\n1,\"x\n2,y\n"), Contains("line 2: a quote opens"));
   CHECK_THROWS_WITH(rows("t.csv", "a,b\n1,\"x\n2,\"y\"\n"), Contains("stray quote on line 3"));
-  CHECK_THROWS_WITH(rows("t.csv", "a,b\r1,2\r"), Contains("CR alone"));
 }
 
 TEST_CASE("JSON records are flattened", "[input]") {
@@ -171,7 +170,7 @@ TEST_CASE("random texts come back from every format", "[input]") {
 TEST_CASE("each record is a document of its month", "[input]") {
   const Scratch scratch;
   const std::string content = GENERATE(
-      "date,text\n1987-01-01,\n1987-02-01,feb\n1987-03-01,mar\n",
+      "Date,TEXT\n1987-01-01,\n1987-02-01,feb\n1987-03-01,mar\n",
       R"({"date": "1987-01-01"} {"text": "feb", "date": "1987-02-01"} {"date": "1987-03-01", "text": "mar"})",
       "<all><r><date>1987-01-01</date></r><r><text>feb</text><date>1987-02-01</date></r>"
       "<r date2='x'><date>1987-03-01</date><x><text>mar</text></x></r></all>",

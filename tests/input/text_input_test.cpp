@@ -205,7 +205,7 @@ TEST_CASE("dates give their month, or an error if they are in doubt", "[input]")
   CHECK(month_of_date("01/02/1987", "%m/%d/%Y") == "1987-01");
   CHECK(month_of_date("01/02/87", "%d/%m/%y") == "1987-02");
   for (const char* date :
-       {"01/02/87", "26-FEB-87", "1987", "1987-13-01", "1987022615", "31834", "soon"}) {
+       {"01/02/87", "26-FEB-87", "1987", "1987-13-01", "1987022615", "31834", "42010", "soon"}) {
     CAPTURE(date);
     CHECK_THROWS_WITH(month_of_date(date, ""), Contains("--date-format"));
   }
