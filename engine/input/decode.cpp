@@ -19,7 +19,7 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
 }
 
 // Takes a byte-order mark off `bytes`, and returns the encoding that it names.
-const char* take_mark(Stream& bytes) {
+const char* take_mark(ByteStream& bytes) {
   using namespace std::string_view_literals;
   // These wait for the whole mark. They also keep ICU from seeing UTF-7 in a text's "+/v8".
   const auto marks = {"\xff\xfe\0\0"sv, "\0\0\xfe\xff"sv, "\xef\xbb\xbf"sv, "\xff\xfe"sv,
@@ -33,39 +33,39 @@ const char* take_mark(Stream& bytes) {
   return nullptr;
 }
 
-class ConvertedStream : public Stream {
+class ConvertedStream : public ByteStream {
  public:
-  ConvertedStream(const Source& source, const std::string& encoding)
-      : source_(source), encoding_(encoding), from_(open_converter(encoding)) {
+  ConvertedStream(const InputFile& file, const std::string& encoding)
+      : file_(file), encoding_(encoding), from_(open_converter(encoding)) {
     if (from_.isNull())
       throw Error("{}: the encoding \"{}\" is unknown; name the right one with --encoding",
-                  source.name, encoding);
+                  file.name, encoding);
   }
 
  private:
   std::string_view fill() override {
     char* out = buffer_.data();
     while (out == buffer_.data() && !flushed_) {
-      const std::string_view input = source_.bytes.peek();
+      const std::string_view input = file_.bytes.peek();
       const char* in = input.empty() ? "" : input.data();
       const char* const start = in;
       UErrorCode status = U_ZERO_ERROR;
       ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, buffer_.data() + buffer_.size(), &in,
                      start + input.size(), pivot_.data(), &pivot_read_, &pivot_written_,
                      pivot_.data() + pivot_.size(), /*reset=*/0, /*flush=*/input.empty(), &status);
-      source_.bytes.skip(in - start);
+      file_.bytes.skip(in - start);
       offset_ += in - start;
       if (status == U_BUFFER_OVERFLOW_ERROR) break;
       if (U_FAILURE(status))
         throw Error(
             "{}: not valid {} near byte {}; name its encoding with --encoding, or use --bytes",
-            source_.name, encoding_, offset_);
+            file_.name, encoding_, offset_);
       flushed_ = input.empty();
     }
     return {buffer_.data(), out};
   }
 
-  const Source& source_;
+  const InputFile& file_;
   std::string encoding_;
   icu::LocalUConverterPointer from_;
   icu::LocalUConverterPointer to_ = open_converter("UTF-8");
@@ -85,13 +85,13 @@ void check_encoding(const std::string& encoding) {
                      encoding);
 }
 
-TextStream::TextStream(const Source& source, const InputOptions& options)
-    : input_(&source.bytes), fold_(!options.bytes) {
+TextStream::TextStream(const InputFile& file, const InputOptions& options)
+    : input_(&file.bytes), fold_(!options.bytes) {
   if (options.bytes) return;
-  const char* marked = take_mark(source.bytes);
+  const char* marked = take_mark(file.bytes);
   const std::string encoding = marked != nullptr ? marked : options.encoding;
   if (encoding.empty() || ucnv_compareNames(encoding.c_str(), "UTF-8") == 0) return;
-  converted_ = std::make_unique<ConvertedStream>(source, encoding);
+  converted_ = std::make_unique<ConvertedStream>(file, encoding);
   input_ = converted_.get();
 }
 

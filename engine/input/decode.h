@@ -10,17 +10,17 @@ namespace catena {
 // Throws a UsageError unless `encoding` is empty or known.
 void check_encoding(const std::string& encoding);
 
-// A source as UTF-8 with CRLF folded to LF, or untouched under `options.bytes`. A byte-order mark
+// A file as UTF-8 with CRLF folded to LF, or untouched under `options.bytes`. A byte-order mark
 // names the encoding; without one `options.encoding` does. UTF-8 is passed on unchecked.
-class TextStream : public Stream {
+class TextStream : public ByteStream {
  public:
-  TextStream(const Source& source, const InputOptions& options);
+  TextStream(const InputFile& file, const InputOptions& options);
 
  private:
   std::string_view fill() override;
 
-  std::unique_ptr<Stream> converted_;
-  Stream* input_;
+  std::unique_ptr<ByteStream> converted_;
+  ByteStream* input_;
   bool fold_;
   std::string folded_;
 };

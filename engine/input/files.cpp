@@ -70,10 +70,10 @@ std::vector<File> list_files(std::span<const std::string> inputs) {
   return files;
 }
 
-class FileStream : public Stream {
+class FileStream : public ByteStream {
  public:
   // Opening does not block, so that a named pipe with no writer yet is merely silent.
-  FileStream(const std::string& path, InputProgress& progress, const Tick& tick)
+  FileStream(const std::string& path, InputProgress& progress, const InputTick& tick)
       : path_(path),
         progress_(progress),
         tick_(tick),
@@ -102,15 +102,15 @@ class FileStream : public Stream {
 
   const std::string& path_;
   InputProgress& progress_;
-  const Tick& tick_;
+  const InputTick& tick_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kPieceBytes);
   int descriptor_;
 };
 
 }  // namespace
 
-void for_each_source(std::span<const std::string> inputs, const Tick& tick,
-                     const SourceVisitor& visit) {
+void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
+                   const InputVisitor& visit) {
   const std::vector<File> files = list_files(inputs);
   InputProgress progress{0, 0};
   for (const File& file : files) {

@@ -6,25 +6,25 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/input/stream.h"
+#include "engine/input/byte_stream.h"
 #include "engine/input/text_input.h"
 
 namespace catena {
 
 // One file or archive member, decompressed but not decoded.
-struct Source {
+struct InputFile {
   std::string name;  // a member's is "news.tar.gz/1987/june.txt"
   bool found;        // in a directory or an archive, and not named by the user
-  Stream& bytes;
+  ByteStream& bytes;
 };
 
-using SourceVisitor = std::function<void(const Source&)>;
-using Tick = std::function<void(const InputProgress&)>;
+using InputVisitor = std::function<void(const InputFile&)>;
+using InputTick = std::function<void(const InputProgress&)>;
 
 // Visits the inputs in the order given, a directory's files in the byte order of their paths, and
 // an archive's members as stored. What `visit` leaves unread is passed over.
-void for_each_source(std::span<const std::string> inputs, const Tick& tick,
-                     const SourceVisitor& visit);
+void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
+                   const InputVisitor& visit);
 
 // Throws unless every input can be read. Opens none of them.
 void check_files(std::span<const std::string> inputs);

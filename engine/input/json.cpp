@@ -14,12 +14,13 @@ constexpr unsigned kParseFlags = rapidjson::kParseStopWhenDoneFlag |
                                  rapidjson::kParseNumbersAsStringsFlag |
                                  rapidjson::kParseNanAndInfFlag;
 
-// A Stream as RapidJSON reads one, with a count of lines and the limit on a record's size.
+// A ByteStream as RapidJSON reads one, with a count of lines and the limit on a record's size.
 class Characters {
  public:
   using Ch = char;
 
-  Characters(Stream& text, std::string_view file) : text_(text), here_{file, 1}, record_(here_) {}
+  Characters(ByteStream& text, std::string_view file)
+      : text_(text), here_{file, 1}, record_(here_) {}
 
   char Peek() { return next_ != end_ || refill() ? *next_ : '\0'; }
   char Take() { return next_ != end_ || refill() ? *next_++ : '\0'; }
@@ -56,7 +57,7 @@ class Characters {
     return !piece.empty();
   }
 
-  Stream& text_;
+  ByteStream& text_;
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   const char* counted_ = nullptr;  // the lines before this are in here_
@@ -67,9 +68,9 @@ class Characters {
 };
 
 // Flattens each outermost object into a record, whether it stands alone or in an array.
-class Records : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Records> {
+class JsonRecords : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonRecords> {
  public:
-  Records(Characters& input, RecordSink& sink) : input_(input), sink_(sink) {}
+  JsonRecords(Characters& input, RecordSink& sink) : input_(input), sink_(sink) {}
 
   bool StartObject() {
     if (objects_.empty()) input_.begin_record();
@@ -135,9 +136,9 @@ class Records : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Records> 
 
 }  // namespace
 
-void read_json(Stream& text, std::string_view file, RecordSink& sink) {
+void read_json(ByteStream& text, std::string_view file, RecordSink& sink) {
   Characters input(text, file);
-  Records records(input, sink);
+  JsonRecords records(input, sink);
   rapidjson::Reader reader;
   for (rapidjson::SkipWhitespace(input); !input.at_end(); rapidjson::SkipWhitespace(input)) {
     input.begin_record();

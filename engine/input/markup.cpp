@@ -22,7 +22,7 @@ constexpr size_t kMaxDeclarationBytes = 256;
 // starts afresh at each. Expat opens no file itself, and bounds the growth of internal entities.
 class MarkupReader {
  public:
-  MarkupReader(Stream& text, std::string_view file, std::span<const std::string> names,
+  MarkupReader(ByteStream& text, std::string_view file, std::span<const std::string> names,
                RecordSink& sink)
       : input_(text), file_(file), records_(names, sink) {
     if (!parser_) throw std::bad_alloc();
@@ -140,12 +140,12 @@ class MarkupReader {
 
 }  // namespace
 
-void read_markup(Stream& text, std::string_view file, std::span<const std::string> names,
+void read_markup(ByteStream& text, std::string_view file, std::span<const std::string> names,
                  RecordSink& sink) {
   MarkupReader(text, file, names, sink).read();
 }
 
-std::string declared_encoding(Stream& bytes) {
+std::string declared_encoding(ByteStream& bytes) {
   if (!bytes.starts_with("<?xml")) return {};
   const size_t end = bytes.find('>', 0, kMaxDeclarationBytes);
   std::string_view name = bytes.peek().substr(0, std::min(end, kMaxDeclarationBytes));

@@ -3,21 +3,21 @@
 #include <string>
 #include <string_view>
 
-#include "engine/input/stream.h"
+#include "engine/input/byte_stream.h"
 
 namespace catena {
 
 // Makes SGML's text acceptable to an XML parser. What XML forbids (control bytes, invalid UTF-8, a
 // bare & or <) is hidden in private-use characters. References to control characters, which
 // newswires used as framing, are dropped. Tags and line ends are left as they are.
-class EscapedMarkup : public Stream {
+class EscapedMarkup : public ByteStream {
  public:
-  explicit EscapedMarkup(Stream& text) : text_(text) {}
+  explicit EscapedMarkup(ByteStream& text) : text_(text) {}
 
  private:
   std::string_view fill() override;
 
-  Stream& text_;
+  ByteStream& text_;
   std::string escaped_;
 };
 

@@ -10,7 +10,7 @@ namespace catena {
 namespace {
 
 // At least the first line that is not blank.
-std::string_view peek_start(Stream& text) {
+std::string_view peek_start(ByteStream& text) {
   for (size_t from = 0; from < kStartBytes;) {
     const size_t end = text.find('\n', from, kStartBytes);
     if (end == std::string_view::npos) break;
@@ -52,7 +52,7 @@ void fail_too_deep(const Place& place) {
               place.str(), kMaxNesting);
 }
 
-std::optional<std::string_view> next_line(Stream& text, Place& place, char line_end) {
+std::optional<std::string_view> next_line(ByteStream& text, Place& place, char line_end) {
   const size_t end = text.find(line_end, 0, kMaxRecordBytes + 1);
   const std::string_view ahead = text.peek();
   if (ahead.empty()) return std::nullopt;
@@ -63,25 +63,25 @@ std::optional<std::string_view> next_line(Stream& text, Place& place, char line_
   return line;
 }
 
-void read_source(const Source& source, const InputOptions& options,
-                 std::span<const std::string> names, RecordSink& sink) {
+void read_file_records(const InputFile& file, const InputOptions& options,
+                       std::span<const std::string> names, RecordSink& sink) {
   InputOptions decoding = options;
-  if (decoding.encoding.empty()) decoding.encoding = declared_encoding(source.bytes);
-  TextStream text(source, decoding);
+  if (decoding.encoding.empty()) decoding.encoding = declared_encoding(file.bytes);
+  TextStream text(file, decoding);
   const std::string_view start = peek_start(text);
-  switch (sink.begin_file(source.name, start, guess_format(source.name, start))) {
+  switch (sink.begin_file(file.name, start, guess_format(file.name, start))) {
     case Format::lines:
-      for (Place place{source.name}; const auto line = next_line(text, place);)
+      for (Place place{file.name}; const auto line = next_line(text, place);)
         sink.line(place, *line);
       break;
     case Format::table:
-      read_table(text, source.name, sink);
+      read_table(text, file.name, sink);
       break;
     case Format::json:
-      read_json(text, source.name, sink);
+      read_json(text, file.name, sink);
       break;
     case Format::markup:
-      read_markup(text, source.name, names, sink);
+      read_markup(text, file.name, names, sink);
       break;
     case Format::skip:
       break;
@@ -92,9 +92,9 @@ void read_source(const Source& source, const InputOptions& options,
 void read_records(std::span<const std::string> inputs, const InputOptions& options,
                   std::span<const std::string> names, RecordSink& sink) {
   check_encoding(options.encoding);
-  for_each_source(
+  for_each_file(
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
-      [&](const Source& source) { read_source(source, options, names, sink); });
+      [&](const InputFile& file) { read_file_records(file, options, names, sink); });
 }
 
 }  // namespace catena

@@ -28,7 +28,7 @@ char choose_separator(std::string_view file, std::string_view header) {
 }
 
 // Excel's "CSV (Macintosh)" ends its lines in CR alone.
-char choose_line_end(Stream& text) {
+char choose_line_end(ByteStream& text) {
   const size_t end = text.find('\n', 0, kStartBytes);
   const std::string_view line = text.peek().substr(0, std::min(end, kStartBytes));
   return ascii::trimmed(line).find('\r') == std::string_view::npos ? '\n' : '\r';
@@ -37,7 +37,7 @@ char choose_line_end(Stream& text) {
 // Splits the rows of a table into cells. Spaces around a cell that is not quoted are dropped.
 class Rows {
  public:
-  Rows(Stream& text, std::string_view file)
+  Rows(ByteStream& text, std::string_view file)
       : text_(text), line_end_(choose_line_end(text)), last_line_{file} {
     csv_init(&parser_, CSV_STRICT);
     csv_set_blk_size(&parser_, kPieceBytes * 8);  // the buffer grows by this much at a time
@@ -143,7 +143,7 @@ class Rows {
     return taken == text.size();
   }
 
-  Stream& text_;
+  ByteStream& text_;
   char line_end_;
   Place last_line_;
   Place place_;
@@ -161,7 +161,7 @@ void drop_empty_cells(std::vector<Field>& cells, size_t keep) {
 
 }  // namespace
 
-void read_table(Stream& text, std::string_view file, RecordSink& sink) {
+void read_table(ByteStream& text, std::string_view file, RecordSink& sink) {
   Rows rows(text, file);
   if (!rows.next()) return;
   std::vector<Field>& cells = rows.cells();

@@ -29,13 +29,13 @@ class Selection {
   }
 
   // A file found in a directory or archive may have no month. One that the user named must.
-  std::string month_of(const Source& source) const {
-    std::string month = month_of_path(source.name);
-    if (month.empty() && active() && !source.found)
+  std::string month_of(const InputFile& file) const {
+    std::string month = month_of_path(file.name);
+    if (month.empty() && active() && !file.found)
       throw Error(
           "{}: its month is unknown; name the file like 1987-06.txt, or give --field and "
           "--date-field",
-          source.name);
+          file.name);
     return month;
   }
 
@@ -61,12 +61,12 @@ class Selection {
   bool any_admitted_ = false;
 };
 
-void read_plain(const Source& source, const InputOptions& options, Selection& selection,
+void read_plain(const InputFile& file, const InputOptions& options, Selection& selection,
                 TextSink& sink) {
-  const Document document{source.name, selection.month_of(source)};
+  const Document document{file.name, selection.month_of(file)};
   if (!selection.admits(document.month)) return;
   sink.begin_document(document);
-  TextStream text(source, options);
+  TextStream text(file, options);
   for (std::string_view piece; !(piece = text.read()).empty();) sink.text(piece);
   sink.end_document();
 }
@@ -86,15 +86,15 @@ class FieldReader : public RecordSink {
   FieldReader(const InputOptions& options, Selection& selection, TextSink& sink)
       : options_(options), selection_(selection), sink_(sink) {}
 
-  void read(const Source& source) {
-    document_ = {source.name, dated() ? "" : selection_.month_of(source)};
+  void read(const InputFile& file) {
+    document_ = {file.name, dated() ? "" : selection_.month_of(file)};
     if (!dated() && !selection_.admits(document_.month)) return;
     names_ = {options_.field};
     if (dated()) names_.push_back(options_.date_field);
-    found_ = source.found;
+    found_ = file.found;
     has_field_ = false;
     first_keys_.clear();
-    read_source(source, options_, names_, *this);
+    read_file_records(file, options_, names_, *this);
   }
 
   void check_found(const std::string& inputs) const {
@@ -225,10 +225,10 @@ void read_text(std::span<const std::string> inputs, const InputOptions& options,
   check_options(options);
   Selection selection(options);
   FieldReader records(options, selection, sink);
-  for_each_source(
+  for_each_file(
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
-      [&](const Source& source) {
-        options.field.empty() ? read_plain(source, options, selection, sink) : records.read(source);
+      [&](const InputFile& file) {
+        options.field.empty() ? read_plain(file, options, selection, sink) : records.read(file);
       });
   records.check_found(name_inputs(inputs));
   selection.check_matched(name_inputs(inputs));

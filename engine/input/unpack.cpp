@@ -47,7 +47,7 @@ constexpr size_t kTarSignatureOffset = 257;
 }
 
 // "BZh" could begin a text, so the block size and the first block's mark must follow.
-bool is_bzip2(Stream& bytes) {
+bool is_bzip2(ByteStream& bytes) {
   if (!bytes.starts_with(kBzip2.signature)) return false;
   for (char size = '1'; size <= '9'; ++size) {
     for (const char* mark : {"1AY&SY", "\x17rE8P\x90"}) {
@@ -58,14 +58,14 @@ bool is_bzip2(Stream& bytes) {
 }
 
 // Writers of tar send whole blocks, so this does not wait for a pipe.
-bool is_tar(Stream& bytes) {
+bool is_tar(ByteStream& bytes) {
   const std::string_view block = bytes.peek().substr(0, kTarBlock);
   return block.size() > kTarSignatureOffset &&
          block.substr(kTarSignatureOffset).starts_with(kTar.signature) &&
          block.find('\0') < kTarSignatureOffset;
 }
 
-const Packing* recognise(Stream& bytes) {
+const Packing* recognise(ByteStream& bytes) {
   for (const Packing* packing : {&kGzip, &kZstd, &kXz, &kZip}) {
     if (bytes.starts_with(packing->signature)) return packing;
   }
@@ -81,24 +81,24 @@ std::string extension_of(std::string_view name) {
 }
 
 // Packed bytes that were taken for text would be learned without a word.
-void refuse_if_packed(const Source& source, const std::string& extension) {
+void refuse_if_packed(const InputFile& file, const std::string& extension) {
   for (const Packing* packing : {&kGzip, &kZstd, &kXz, &kBzip2, &kZip, &kTar}) {
     if (extension == packing->extension)
       throw Error(
           "{}: does not begin as {} data does; get a whole copy, or rename it if it is text",
-          source.name, packing->name);
+          file.name, packing->name);
   }
   for (const auto& [name, signature] : {std::pair{"7z", "7z\xbc\xaf\x27\x1c"},
                                         {"RAR", "Rar!\x1a\x07"},
                                         {"LZ4", "\x04\x22\x4d\x18"}}) {
-    if (source.bytes.starts_with(signature))
-      throw Error("{}: {} is not supported; unpack it first", source.name, name);
+    if (file.bytes.starts_with(signature))
+      throw Error("{}: {} is not supported; unpack it first", file.name, name);
   }
 }
 
-class GzipStream : public Stream {
+class GzipStream : public ByteStream {
  public:
-  explicit GzipStream(const Source& source) : source_(source) {
+  explicit GzipStream(const InputFile& file) : file_(file) {
     if (inflateInit2(&zlib_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   }
   ~GzipStream() override { inflateEnd(&zlib_); }
@@ -109,11 +109,11 @@ class GzipStream : public Stream {
     zlib_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
     zlib_.avail_out = buffer_.size();
     while (zlib_.avail_out == buffer_.size()) {
-      const std::string_view input = source_.bytes.peek();
+      const std::string_view input = file_.bytes.peek();
       if (between_members_) {
         if (input.empty()) break;
         if (input.front() == '\0') {
-          source_.bytes.skip(1);
+          file_.bytes.skip(1);
           continue;
         }
         inflateReset(&zlib_);
@@ -121,16 +121,15 @@ class GzipStream : public Stream {
       zlib_.next_in = reinterpret_cast<const Bytef*>(input.data());
       zlib_.avail_in = input.size();
       const int status = inflate(&zlib_, Z_NO_FLUSH);
-      source_.bytes.skip(input.size() - zlib_.avail_in);
+      file_.bytes.skip(input.size() - zlib_.avail_in);
       offset_ += input.size() - zlib_.avail_in;
       between_members_ = status == Z_STREAM_END;
-      if (status != Z_OK && !between_members_)
-        fail_damaged(source_.name, kGzip, offset_, zlib_.msg);
+      if (status != Z_OK && !between_members_) fail_damaged(file_.name, kGzip, offset_, zlib_.msg);
     }
     return {buffer_.data(), buffer_.size() - zlib_.avail_out};
   }
 
-  const Source& source_;
+  const InputFile& file_;
   z_stream zlib_{};
   std::string buffer_ = std::string(kPieceBytes, '\0');
   uint64_t offset_ = 0;
@@ -140,7 +139,7 @@ class GzipStream : public Stream {
 // An archive, or a compressed file as an archive of one member.
 class Archive {
  public:
-  Archive(const Source& source, const Packing& packing) : source_(source), packing_(packing) {
+  Archive(const InputFile& file, const Packing& packing) : file_(file), packing_(packing) {
     if (!archive_) throw std::bad_alloc();
     packing.enable(archive_.get());
     if (!packing.has_members) {
@@ -183,7 +182,7 @@ class Archive {
     auto& self = *static_cast<Archive*>(context);
     try {
       if (self.failure_) return ARCHIVE_FATAL;
-      const std::string_view piece = self.source_.bytes.read();
+      const std::string_view piece = self.file_.bytes.read();
       *data = piece.data();
       self.supplied_ += piece.size();
       return static_cast<la_ssize_t>(piece.size());
@@ -200,13 +199,13 @@ class Archive {
 
   [[noreturn]] void fail(const char* cause) const {
     if (archive_read_has_encrypted_entries(archive_.get()) > 0)
-      throw Error("{}: is encrypted; unpack it first", source_.name);
+      throw Error("{}: is encrypted; unpack it first", file_.name);
     const bool open = archive_filter_count(archive_.get()) > 0;
-    fail_damaged(source_.name, packing_,
-                 open ? archive_filter_bytes(archive_.get(), -1) : supplied_, cause);
+    fail_damaged(file_.name, packing_, open ? archive_filter_bytes(archive_.get(), -1) : supplied_,
+                 cause);
   }
 
-  const Source& source_;
+  const InputFile& file_;
   const Packing& packing_;
   std::exception_ptr failure_;
   uint64_t supplied_ = 0;
@@ -216,7 +215,7 @@ class Archive {
                                                                   archive_read_free};
 };
 
-class MemberStream : public Stream {
+class MemberStream : public ByteStream {
  public:
   explicit MemberStream(Archive& archive) : archive_(archive) {}
 
@@ -226,27 +225,27 @@ class MemberStream : public Stream {
   Archive& archive_;
 };
 
-// `extension` is the source's own until it has been decompressed, and then what lies under it.
-void unpack(const Source& source, const std::string& extension, int depth,
-            const SourceVisitor& visit) {
-  const Packing* packing = recognise(source.bytes);
-  if (packing == nullptr && extension == kTar.extension && source.bytes.peek().size() >= kTarBlock)
+// `extension` is the file's own until it has been decompressed, and then what lies under it.
+void unpack(const InputFile& file, const std::string& extension, int depth,
+            const InputVisitor& visit) {
+  const Packing* packing = recognise(file.bytes);
+  if (packing == nullptr && extension == kTar.extension && file.bytes.peek().size() >= kTarBlock)
     packing = &kTar;  // the oldest tar has no signature
   if (packing == nullptr) {
-    refuse_if_packed(source, extension);
-    return visit(source);
+    refuse_if_packed(file, extension);
+    return visit(file);
   }
   if (depth == kMaxPackingDepth)
-    throw Error("{}: is packed more than {} deep; unpack it first", source.name, depth);
+    throw Error("{}: is packed more than {} deep; unpack it first", file.name, depth);
 
-  const auto unpack_content = [&](Stream& content) {
-    unpack({source.name, source.found, content}, content_extension(source.name), depth + 1, visit);
+  const auto unpack_content = [&](ByteStream& content) {
+    unpack({file.name, file.found, content}, content_extension(file.name), depth + 1, visit);
   };
   if (packing == &kGzip) {
-    GzipStream content(source);
+    GzipStream content(file);
     return unpack_content(content);
   }
-  Archive archive(source, *packing);
+  Archive archive(file, *packing);
   if (!packing->has_members) {
     archive.next_member();
     MemberStream content(archive);
@@ -258,18 +257,18 @@ void unpack(const Source& source, const std::string& extension, int depth,
     std::string_view path = stored != nullptr ? stored : "?";
     if (path.starts_with("./")) path.remove_prefix(2);
     if (archive_entry_filetype(entry) != AE_IFREG || is_hidden(path)) continue;
-    unpack({fmt::format("{}/{}", source.name, path), true, content}, extension_of(path), depth + 1,
+    unpack({fmt::format("{}/{}", file.name, path), true, content}, extension_of(path), depth + 1,
            visit);
   }
   // The checksum of the compression around an archive comes after the archive's end.
-  while (!source.bytes.read().empty()) {
+  while (!file.bytes.read().empty()) {
   }
 }
 
 }  // namespace
 
-void unpack(const Source& source, const SourceVisitor& visit) {
-  unpack(source, extension_of(source.name), 0, visit);
+void unpack(const InputFile& file, const InputVisitor& visit) {
+  unpack(file, extension_of(file.name), 0, visit);
 }
 
 std::string content_extension(std::string_view name) {

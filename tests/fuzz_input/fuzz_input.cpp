@@ -15,9 +15,9 @@ namespace {
 std::optional<Strings> rows_of(std::string_view bytes, const char* name, size_t piece,
                                bool packed) try {
   Trickle trickle(bytes, piece);
-  Records records;
-  const auto read = [&](const Source& source) {
-    read_source(source, {}, Strings{"text", "date"}, records);
+  RecordList records;
+  const auto read = [&](const InputFile& file) {
+    read_file_records(file, {}, Strings{"text", "date"}, records);
   };
   packed ? unpack({name, false, trickle}, read) : read({name, false, trickle});
   return records.rows;

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/input/byte_stream.h"
 #include "engine/input/record_input.h"
-#include "engine/input/stream.h"
 #include "engine/input/text_input.h"
 
 namespace catena::test {
@@ -12,9 +12,9 @@ namespace catena::test {
 using Strings = std::vector<std::string>;
 
 // Everything that read_text() gives, a string a document.
-struct Documents : TextSink {
-  Documents() = default;
-  explicit Documents(const Strings& inputs, const InputOptions& options = {}) {
+struct DocumentList : TextSink {
+  DocumentList() = default;
+  explicit DocumentList(const Strings& inputs, const InputOptions& options = {}) {
     read_text(inputs, options, *this);
   }
 
@@ -33,7 +33,7 @@ struct Documents : TextSink {
 };
 
 // Everything that read_records() gives, as "LINE: name=value name=value".
-struct Records : RecordSink {
+struct RecordList : RecordSink {
   void line(const Place& place, std::string_view text) override {
     rows.push_back(std::to_string(place.line) + ": " + std::string(text));
   }
@@ -46,7 +46,7 @@ struct Records : RecordSink {
 };
 
 // Bytes that arrive a few at a time.
-class Trickle : public Stream {
+class Trickle : public ByteStream {
  public:
   Trickle(std::string_view bytes, size_t piece) : bytes_(bytes), piece_(piece) {}
 

@@ -17,8 +17,8 @@ using namespace std::string_literals;
 Strings rows_by(size_t piece, const std::string& name, std::string_view bytes,
                 const Strings& names) {
   Trickle trickle(bytes, piece);
-  Records records;
-  read_source({name, false, trickle}, {}, names, records);
+  RecordList records;
+  read_file_records({name, false, trickle}, {}, names, records);
   return records.rows;
 }
 
@@ -129,7 +129,7 @@ TEST_CASE("no external entity is loaded, and internal ones cannot explode", "[in
 }
 
 TEST_CASE("a record past the limit is refused", "[input]") {
-  class Endless : public Stream {
+  class Endless : public ByteStream {
    public:
     explicit Endless(std::string_view start) : start_(start) {}
 
@@ -138,8 +138,8 @@ TEST_CASE("a record past the limit is refused", "[input]") {
     std::string_view start_;
     std::string body_ = std::string(kPieceBytes, 'x');
   } endless(GENERATE("one\n", "{}\n{\"a\": \"", "<b>\n<a>"));
-  Records records;
-  CHECK_THROWS_WITH(read_source({"big", false, endless}, {}, Strings{"a"}, records),
+  RecordList records;
+  CHECK_THROWS_WITH(read_file_records({"big", false, endless}, {}, Strings{"a"}, records),
                     Contains("big, line 2") && Contains("limit of 256 MiB"));
 }
 
@@ -164,7 +164,7 @@ TEST_CASE("random texts come back from every format", "[input]") {
   }
   const Scratch scratch;
   for (const std::string& content : {csv, jsonl, xml})
-    CHECK((Documents({scratch.write("records", content)}, fields("text")).texts == texts));
+    CHECK((DocumentList({scratch.write("records", content)}, fields("text")).texts == texts));
 }
 
 TEST_CASE("each record is a document of its month", "[input]") {
@@ -177,14 +177,14 @@ TEST_CASE("each record is a document of its month", "[input]") {
       "<all><day date='1987-02-01'><text>feb</text></day><day "
       "date='1987-03-01'><text>mar</text></day></all>");
   const Strings file{scratch.write("news", content)};
-  const Documents all(file, fields("text", "date"));
+  const DocumentList all(file, fields("text", "date"));
   CHECK(all.texts == Strings{"feb", "mar"});
   CHECK(all.months == Strings{"1987-02", "1987-03"});
-  CHECK(Documents(file, fields("text", "date", "1987-03")).texts == Strings{"mar"});
-  CHECK_THROWS_WITH(Documents(file, fields("text", "date", "1990-01")),
+  CHECK(DocumentList(file, fields("text", "date", "1987-03")).texts == Strings{"mar"});
+  CHECK_THROWS_WITH(DocumentList(file, fields("text", "date", "1990-01")),
                     Contains("news: nothing is in the months selected; it has 1987-02, 1987-03"));
-  CHECK_THROWS_WITH(Documents(file, fields("body")), Contains("news") && Contains("\"body\""));
-  CHECK_THROWS_WITH(Documents(file, fields("text", "when")),
+  CHECK_THROWS_WITH(DocumentList(file, fields("body")), Contains("news") && Contains("\"body\""));
+  CHECK_THROWS_WITH(DocumentList(file, fields("text", "when")),
                     Contains("news, line 1") && Contains("\"when\""));
 }
 
@@ -194,7 +194,7 @@ TEST_CASE("a date never passes from one record to the next", "[input]") {
       scratch.write("a.xml",
                     "<all><r><date>1987-01-01</date></r>\n<r><text>undated</text></r>\n"
                     "<r><date>1987-03-01</date><text>mar</text></r></all>");
-  CHECK_THROWS_WITH(Documents({file}, fields("text", "date")),
+  CHECK_THROWS_WITH(DocumentList({file}, fields("text", "date")),
                     Contains("line 2: the record has no date"));
 }
 
@@ -207,8 +207,8 @@ TEST_CASE("RCV1's layout is read as it is", "[input]") {
   scratch.write("rcv1/MD5SUMS", "0123 19960820.zip\n");
   scratch.must("zip -q rcv1/19960820.zip [12]*.xml; zip -q rcv1/19960901.zip 3*.xml");
   const Strings corpus{scratch / "rcv1"};
-  CHECK(Documents(corpus, fields("text", "date")).texts == Strings{"a\nb", "c"});
-  CHECK(Documents(corpus, fields("text", "", "1996-09")).texts == Strings{"c"});
+  CHECK(DocumentList(corpus, fields("text", "date")).texts == Strings{"a\nb", "c"});
+  CHECK(DocumentList(corpus, fields("text", "", "1996-09")).texts == Strings{"c"});
 }
 
 }  // namespace

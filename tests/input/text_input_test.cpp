@@ -27,8 +27,8 @@ std::string numbered_lines(int count) {
 
 std::string decoded(std::string_view bytes, size_t piece, const InputOptions& options = {}) {
   Trickle trickle(bytes, piece);
-  const Source source{"file", false, trickle};
-  TextStream stream(source, options);
+  const InputFile file{"file", false, trickle};
+  TextStream stream(file, options);
   std::string text;
   while (!stream.peek().empty()) text += stream.read();
   return text;
@@ -86,18 +86,18 @@ TEST_CASE("compressed files and archives give their text, or say that they are d
   scratch.write("a", text);
   scratch.must(command);
   const std::string packed = read_file(scratch / name);
-  const Documents read({scratch.write("no-extension", packed)});
+  const DocumentList read({scratch.write("no-extension", packed)});
   CHECK((read.texts == Strings{text}));
   CHECK(read.progress.total == packed.size());
 
   for (const size_t size : {size_t{0}, size_t{2}, size_t{11}, packed.size() / 2}) {
     CAPTURE(size);
-    CHECK_THROWS_WITH(Documents({scratch.write(name, packed.substr(0, size))}),
+    CHECK_THROWS_WITH(DocumentList({scratch.write(name, packed.substr(0, size))}),
                       Contains(name) && Contains("get a whole copy"));
   }
   std::string altered = packed;
   altered[altered.size() / 2] ^= 1;
-  CHECK_THROWS_WITH(Documents({scratch.write(name, altered)}), Contains("damaged near byte"));
+  CHECK_THROWS_WITH(DocumentList({scratch.write(name, altered)}), Contains("damaged near byte"));
 }
 
 TEST_CASE("the ends of packed data are checked", "[input]") {
@@ -107,18 +107,18 @@ TEST_CASE("the ends of packed data are checked", "[input]") {
   for (const char* tool : {"gzip", "zstd", "xz", "bzip2"}) {
     CAPTURE(tool);
     scratch.must(fmt::format("{0} <a >1; cat 1 1 >2; {0} <empty >0; head -c -1 2 >cut", tool));
-    CHECK(Documents({scratch / "2"}).texts == Strings{"one\none\n"});
-    CHECK(Documents({scratch / "0"}).texts == Strings{""});
-    CHECK_THROWS_WITH(Documents({scratch / "cut"}), Contains("cut short"));
+    CHECK(DocumentList({scratch / "2"}).texts == Strings{"one\none\n"});
+    CHECK(DocumentList({scratch / "0"}).texts == Strings{""});
+    CHECK_THROWS_WITH(DocumentList({scratch / "cut"}), Contains("cut short"));
   }
   scratch.must("tar cf a.tar a; head -c 1024 a.tar >cut.tar; gzip -c a.tar | head -c -3 >cut.tgz");
-  CHECK_THROWS_WITH(Documents({scratch / "cut.tar"}), Contains("no end mark"));
-  CHECK_THROWS_WITH(Documents({scratch / "cut.tgz"}), Contains("gzip data is cut short"));
+  CHECK_THROWS_WITH(DocumentList({scratch / "cut.tar"}), Contains("no end mark"));
+  CHECK_THROWS_WITH(DocumentList({scratch / "cut.tgz"}), Contains("gzip data is cut short"));
 
   scratch.must("zip -qP secret locked.zip a; for i in $(seq 9); do gzip <a >b; mv b a; done");
-  CHECK_THROWS_WITH(Documents({scratch / "locked.zip"}), Contains("encrypted"));
-  CHECK_THROWS_WITH(Documents({scratch / "a"}), Contains("packed more than 8 deep"));
-  CHECK(Documents({scratch.write("b", "BZh9 is text")}).texts == Strings{"BZh9 is text"});
+  CHECK_THROWS_WITH(DocumentList({scratch / "locked.zip"}), Contains("encrypted"));
+  CHECK_THROWS_WITH(DocumentList({scratch / "a"}), Contains("packed more than 8 deep"));
+  CHECK(DocumentList({scratch.write("b", "BZh9 is text")}).texts == Strings{"BZh9 is text"});
 }
 
 TEST_CASE("directories and archives are read in a fixed order, less hidden files", "[input]") {
@@ -127,8 +127,8 @@ TEST_CASE("directories and archives are read in a fixed order, less hidden files
     scratch.write("books/" + name, name);
   scratch.must("ln -s .. books/a/loop; mkdir none; tar --sort=name --format=pax -cf b.tar ./books");
   const Strings expected{"B", "a/1", "a/é", "b"};
-  CHECK(Documents({scratch / "books"}).texts == expected);
-  const Documents members({scratch / "b.tar"});
+  CHECK(DocumentList({scratch / "books"}).texts == expected);
+  const DocumentList members({scratch / "b.tar"});
   CHECK(members.texts == expected);
   CHECK(members.files[2] == scratch / "b.tar/books/a/é");
   CHECK_THROWS_WITH(check_inputs(Strings{scratch / "none"}, {}), Contains("holds no files"));
@@ -137,7 +137,7 @@ TEST_CASE("directories and archives are read in a fixed order, less hidden files
 
 TEST_CASE("a pipe's text arrives at once, and ticks come while it is silent", "[input]") {
   // Writes the next piece only once the last has arrived and two more ticks have passed.
-  struct Conversation : Documents {
+  struct Conversation : DocumentList {
     void tick(const InputProgress& now) override {
       CHECK(!now.total);
       if (++ticks < 2 || pipe < 0) return;
@@ -165,7 +165,7 @@ TEST_CASE("a pipe's text arrives at once, and ticks come while it is silent", "[
 
 TEST_CASE("what a sink throws passes through an archive", "[input]") {
   struct Stop {};
-  struct Impatient : Documents {
+  struct Impatient : DocumentList {
     void tick(const InputProgress& now) override {
       if (now.done > 0) throw Stop();
     }
@@ -223,12 +223,12 @@ TEST_CASE("file names give months to select by", "[input]") {
     scratch.write("news/" + name, name);
   const Strings news{scratch / "news"};
   const auto months = [](const char* list) { return with(&InputOptions::months, list); };
-  CHECK(Documents(news, months("1987-03..1987-9, 1988-01")).months ==
+  CHECK(DocumentList(news, months("1987-03..1987-9, 1988-01")).months ==
         Strings{"1987-03", "1988-01"});
-  CHECK(Documents(news, with(&InputOptions::skip_months, "1987-01..1987-12")).texts ==
+  CHECK(DocumentList(news, with(&InputOptions::skip_months, "1987-01..1987-12")).texts ==
         Strings{"1988-01", "notes"});
-  CHECK_THROWS_WITH(Documents(news, months("1990-01")), Contains("it has 1987-02, 1987-03"));
-  CHECK_THROWS_WITH(Documents({scratch / "news/notes"}, months("1987-02")),
+  CHECK_THROWS_WITH(DocumentList(news, months("1990-01")), Contains("it has 1987-02, 1987-03"));
+  CHECK_THROWS_WITH(DocumentList({scratch / "news/notes"}, months("1987-02")),
                     Contains("notes: its month is unknown"));
   for (const char* list : {"June", "1987-13", "1987-04..1987-02", "1987-02..", "1987-02-01"})
     CHECK_THROWS_AS(check_inputs(news, months(list)), UsageError);

@@ -1,14 +1,14 @@
-#include "engine/input/stream.h"
+#include "engine/input/byte_stream.h"
 
 namespace catena {
 
-std::string_view Stream::next_piece() {
+std::string_view ByteStream::next_piece() {
   const std::string_view piece = ended_ ? std::string_view() : fill();
   ended_ = piece.empty();
   return piece;
 }
 
-std::string_view Stream::peek() {
+std::string_view ByteStream::peek() {
   if (ahead_.empty()) {
     ahead_ = next_piece();
     ahead_is_joined_ = false;
@@ -16,7 +16,7 @@ std::string_view Stream::peek() {
   return ahead_;
 }
 
-bool Stream::extend() {
+bool ByteStream::extend() {
   if (ahead_.empty()) return !peek().empty();
   if (ahead_is_joined_) {
     joined_.erase(0, joined_.size() - ahead_.size());
@@ -28,19 +28,19 @@ bool Stream::extend() {
   return !ended_;
 }
 
-std::string_view Stream::read() {
+std::string_view ByteStream::read() {
   const std::string_view piece = peek().substr(0, kPieceBytes);
   skip(piece.size());
   return piece;
 }
 
-bool Stream::starts_with(std::string_view prefix) {
+bool ByteStream::starts_with(std::string_view prefix) {
   while (peek().size() < prefix.size() && prefix.starts_with(ahead_) && extend()) {
   }
   return ahead_.starts_with(prefix);
 }
 
-size_t Stream::find(char byte, size_t from, size_t limit) {
+size_t ByteStream::find(char byte, size_t from, size_t limit) {
   for (;;) {
     const size_t found = peek().find(byte, from);
     from = ahead_.size();

@@ -10,12 +10,12 @@ inline constexpr size_t kPieceBytes = size_t{128} << 10;
 
 // Bytes as they arrive. Files, decompressors and decoders are streams, stacked on one another.
 // A view lasts until the next call that has to wait for input.
-class Stream {
+class ByteStream {
  public:
-  Stream() = default;
-  virtual ~Stream() = default;
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
+  ByteStream() = default;
+  virtual ~ByteStream() = default;
+  ByteStream(const ByteStream&) = delete;
+  ByteStream& operator=(const ByteStream&) = delete;
 
   // What has arrived and is not yet taken. Waits only if that is nothing; empty at the end.
   std::string_view peek();
