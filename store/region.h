@@ -62,6 +62,7 @@ class Region {
   void prefetch(uint64_t offset) const {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the mapping.
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base_) + offset));
+    asm volatile("");  // or GCC takes callers that only prefetch for pure, and drops the calls
   }
 
  private:

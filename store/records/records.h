@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "store/records/edge_graph.h"
+#include "store/records/vocabulary.h"
+
+namespace catena {
+
+struct Clock {
+  uint64_t episodes;      // the global clock
+  uint64_t characters;    // in the targets of all episodes
+  uint64_t period_start;  // when the present recycling period began
+};
+
+// What became of an episode: the target's length, and whether it was predicted.
+struct Outcome {
+  uint16_t characters : 15;
+  uint16_t matched : 1;
+};
+static_assert(sizeof(Outcome) == 2);
+
+// The outcome of episode n is kept at n % kRecentEpisodes.
+constexpr uint64_t kRecentEpisodes = 10'000;
+
+// Every structure of a model, over the regions that hold them. docs/records.md has the layout.
+struct Records {
+  using Regions = std::function<Region&(std::string_view name)>;
+
+  // With `create`, sets up empty regions as an empty model.
+  Records(const Regions& regions, uint32_t positions, bool create);
+
+  Cell<Clock> clock;
+  Arena<Outcome> outcomes;
+  Vocabulary vocabulary;
+  EdgeGraph graph;
+  // What follows each category, for the composition methods that ask. It may cover fewer ids.
+  EdgeGraph followers;
+};
+
+}  // namespace catena

@@ -1,0 +1,81 @@
+#include "store/records/vocabulary.h"
+
+#include <algorithm>
+
+namespace catena {
+namespace {
+
+static_assert(kMaxCategoryBytes <= Region::kReach);
+
+// Texts of more than 8 bytes take blocks of 16, 32, ... 1,024.
+uint32_t size_class_of(size_t bytes) { return std::bit_width((bytes - 1) / 16); }
+uint64_t units_of(size_t bytes) { return uint64_t{1} << size_class_of(bytes); }
+
+}  // namespace
+
+void Vocabulary::create() {
+  categories_.resize(1);
+  texts_.create();
+  trie_.reset(0);
+}
+
+CategoryId Vocabulary::add(std::string_view text, uint32_t characters, uint32_t split,
+                           uint64_t clock) {
+  if (!trie_.has_room_for(text.size()))
+    rebuild_trie(trie_.nodes() + CategoryTrie::most_nodes_for(text.size()));
+
+  auto id = CategoryId(totals_->first_free);
+  if (id != kNoCategory) {
+    totals_->first_free = categories_[id].text;
+  } else {
+    if (id_limit() == UINT32_MAX) throw Error("the vocabulary is full; go on in a new model");
+    id = CategoryId(id_limit());
+    categories_.resize(id_limit() + 1);
+  }
+
+  Category& category = categories_[id] = {};
+  category.created = clock;
+  category.bytes = text.size();
+  category.characters = characters;
+  category.split = split;
+  void* bytes = &category.text;
+  if (text.size() > sizeof category.text) {
+    category.text = texts_.allocate(size_class_of(text.size()), units_of(text.size()));
+    bytes = texts_.at(category.text, 1);
+  }
+  std::memcpy(bytes, text.data(), text.size());
+
+  ++totals_->categories;
+  index(id);
+  return id;
+}
+
+void Vocabulary::remove(std::span<const CategoryId> ids) {
+  for (const CategoryId id : ids) {
+    Category& category = categories_[id];
+    if (category.bytes > sizeof category.text)
+      texts_.release(category.text, size_class_of(category.bytes), units_of(category.bytes));
+    category = {};
+    category.text = totals_->first_free;
+    totals_->first_free = static_cast<uint64_t>(id);
+  }
+  totals_->categories -= ids.size();
+  rebuild_trie(trie_.nodes());
+}
+
+void Vocabulary::index(CategoryId id) {
+  const std::string_view bytes = text(id);
+  trie_.insert(bytes, id);
+  const auto wide = std::ranges::find_if(bytes, [](uint8_t byte) { return byte >= 0x80; });
+  VocabularyTotals& totals = *totals_;
+  totals.most_bytes = std::max<uint32_t>(totals.most_bytes, bytes.size());
+  totals.most_ascii_bytes = std::max<uint32_t>(totals.most_ascii_bytes, wide - bytes.begin());
+}
+
+void Vocabulary::rebuild_trie(uint64_t nodes) {
+  trie_.reset(nodes);
+  totals_->most_bytes = totals_->most_ascii_bytes = 0;
+  for_each([&](CategoryId id) { index(id); });
+}
+
+}  // namespace catena
