@@ -3,7 +3,48 @@
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("catena::schema");
 
+# What a checkpoint holds besides the arenas.
+struct State {
+  settings @0 :List(Setting);
+  stream @1 :Stream;
+}
+
+# As on the command line: name "rate", value "0.05".
 struct Setting {
   name @0 :Text;
   value @1 :Text;
+}
+
+# Where the learner stands in a document. Empty between documents.
+struct Stream {
+  text @0 :Data;
+  # The last bytes that were segmented, then those that are not yet.
+  segmented @1 :UInt32;
+  window @2 :List(Token);
+  # The left neighbours of the next target, then the categories that still await their episodes.
+  played @3 :UInt32;
+}
+
+struct Token {
+  category @0 :UInt32;
+  bytes @1 :UInt16;
+  characters @2 :UInt16;
+}
+
+# An entry of the log "history".
+struct HistoryPoint {
+  episodes @0 :UInt64;
+  characters @1 :UInt64;
+  categories @2 :UInt64;
+  edges @3 :UInt64;
+  pass @4 :UInt32;
+  online @5 :Performance;
+  # Over the last 10,000 episodes.
+  test @6 :Performance;
+  # Absent unless the test input was scored at this point.
+}
+
+struct Performance {
+  matching @0 :Float64;
+  meanLength @1 :Float64;
 }

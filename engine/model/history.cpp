@@ -1,0 +1,58 @@
+#include "engine/model/history.h"
+
+#include "schema/model.capnp.h"
+#include "store/message.h"
+#include "store/records/records.h"
+
+namespace catena {
+namespace {
+
+void write(const Performance& from, schema::Performance::Builder to) {
+  to.setMatching(from.matching);
+  to.setMeanLength(from.mean_length);
+}
+
+Performance read(schema::Performance::Reader from) {
+  return {from.getMatching(), from.getMeanLength()};
+}
+
+}  // namespace
+
+Performance online_performance(const Records& records) {
+  const uint64_t episodes = std::min(records.clock->episodes, kRecentEpisodes);
+  if (episodes == 0) return {};
+  uint64_t matched = 0, characters = 0;
+  for (uint64_t i = 0; i < episodes; ++i) {
+    const Outcome outcome = records.outcomes[i];
+    characters += outcome.characters;
+    matched += outcome.characters * outcome.matched;
+  }
+  return {static_cast<double>(matched) / episodes, static_cast<double>(characters) / episodes};
+}
+
+std::string encode(const HistoryPoint& point) {
+  capnp::MallocMessageBuilder message;
+  auto root = message.initRoot<schema::HistoryPoint>();
+  root.setEpisodes(point.episodes);
+  root.setCharacters(point.characters);
+  root.setCategories(point.categories);
+  root.setEdges(point.edges);
+  root.setPass(point.pass);
+  write(point.online, root.initOnline());
+  if (point.test) write(*point.test, root.initTest());
+  return to_bytes(message);
+}
+
+HistoryPoint decode_history_point(std::string_view bytes) {
+  Message message(bytes);
+  const auto root = message.root<schema::HistoryPoint>();
+  return {root.getEpisodes(),
+          root.getCharacters(),
+          root.getCategories(),
+          root.getEdges(),
+          root.getPass(),
+          read(root.getOnline()),
+          root.hasTest() ? std::optional(read(root.getTest())) : std::nullopt};
+}
+
+}  // namespace catena

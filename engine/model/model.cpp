@@ -1,0 +1,45 @@
+#include "engine/model/model.h"
+
+namespace catena {
+
+Model::Model(const std::filesystem::path& path) : files_(Snapshot(path)) {
+  // A model that holds only tasks has no records yet, and reads as an empty one.
+  if (std::get<Snapshot>(files_).state().empty()) files_ = Store::scratch(path);
+  attach({});
+}
+
+Model::Model(Store store, const SettingValues& asked) : files_(std::move(store)) { attach(asked); }
+
+void Model::attach(const SettingValues& asked) {
+  const std::string_view stored = std::visit([](auto& files) { return files.state(); }, files_);
+  if (stored.empty()) {
+    state_.settings = new_settings(asked);
+  } else {
+    state_ = decode_state(stored);
+    state_.settings = changed_settings(state_.settings, asked);
+  }
+  // Only MutableModel hands out records that are not const, and it never has a snapshot.
+  const auto regions = [&](std::string_view name) -> Region& {
+    return std::visit(
+        [&](auto& files) -> Region& { return const_cast<Region&>(files.region(name)); }, files_);
+  };
+  records_.emplace(regions, settings().positions(), stored.empty());
+}
+
+std::vector<std::string> Model::log(std::string_view name) const {
+  return std::visit([&](const auto& files) { return files.log(name); }, files_);
+}
+
+std::vector<HistoryPoint> Model::history() const {
+  std::vector<HistoryPoint> points;
+  for (const std::string& entry : log(kHistoryLog)) points.push_back(decode_history_point(entry));
+  return points;
+}
+
+InputOptions Model::reading(InputOptions options) const {
+  if (options.bytes) changed_settings(settings(), {{"bytes", "true"}});
+  options.bytes = settings().bytes;
+  return options;
+}
+
+}  // namespace catena

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "engine/input/text_input.h"
+#include "engine/model/history.h"
+#include "engine/model/state.h"
+#include "store/records/records.h"
+#include "store/store.h"
+
+namespace catena {
+
+// One whole checkpoint of a model, for reading. Any number of threads may share it.
+class Model {
+ public:
+  explicit Model(const std::filesystem::path& path);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const Settings& settings() const { return state_.settings; }
+  const Stream& stream() const { return state_.stream; }
+  const Records& records() const { return *records_; }
+  const Vocabulary& vocabulary() const { return records_->vocabulary; }
+  const EdgeGraph& graph() const { return records_->graph; }
+
+  std::vector<std::string> log(std::string_view name) const;
+  std::vector<HistoryPoint> history() const;
+
+  // `options` as this model must read its input. Throws UsageError if they contradict it.
+  InputOptions reading(InputOptions options) const;
+
+ protected:
+  Model(Store store, const SettingValues& asked);
+
+  std::variant<Snapshot, Store> files_;
+  State state_;
+  std::optional<Records> records_;
+
+ private:
+  void attach(const SettingValues& asked);
+};
+
+// A model that can learn. It is created if the store holds none; `asked` sets or changes settings.
+class MutableModel : public Model {
+ public:
+  explicit MutableModel(Store store, const SettingValues& asked = {})
+      : Model(std::move(store), asked) {}
+
+  using Model::records;
+  using Model::stream;
+  Records& records() { return *records_; }
+  Stream& stream() { return state_.stream; }
+  Store& store() { return std::get<Store>(files_); }
+
+  void checkpoint() { store().checkpoint(encode(state_)); }
+};
+
+}  // namespace catena

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/model/settings.h"
+#include "engine/model/stream.h"
+
+namespace catena {
+
+// What a checkpoint holds besides the arenas.
+struct State {
+  Settings settings;
+  Stream stream;
+};
+
+std::string encode(const State& state);
+State decode_state(std::string_view bytes);
+
+}  // namespace catena
