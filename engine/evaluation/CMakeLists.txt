@@ -1,0 +1,1 @@
+catena_engine_part(evaluation catena_learning catena_prediction)

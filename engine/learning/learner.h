@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "engine/learning/composer.h"
+#include "engine/learning/episodes.h"
+#include "engine/model/model.h"
+
+namespace catena {
+
+// Plays the prediction game on a stream of text. What it learns depends on the text, the settings
+// and the clock, never on how the text is cut into pieces. Between calls, all its state is in the
+// model, so a checkpoint may be taken at any such time.
+class Learner {
+ public:
+  // Periodic work happens when the number of categories read is a multiple of this.
+  static constexpr uint64_t kBeat = 1000;
+
+  explicit Learner(MutableModel& model);
+
+  // The next piece of the present document. Its last few bytes wait for the next call.
+  void read(std::string_view piece);
+  // Plays the episodes that were waiting for text to their right.
+  void end_document();
+
+  // On for the first pass over an input only, or the vocabulary would memorise it.
+  bool composing = true;
+  // Called at each beat with the number of categories read. It may read the model.
+  std::function<void(uint64_t clock)> on_beat;
+
+ private:
+  uint64_t categories_read() const;
+  void learn(bool at_end);
+  void move_window(bool at_end);
+  void play(size_t waiting);
+  CategoryId add_category(std::string_view text, uint32_t characters, uint32_t split,
+                          uint64_t clock);
+
+  MutableModel& model_;
+  Records& records_;
+  Stream& stream_;
+  Composer composer_;
+  Ballot ballot_;
+};
+
+}  // namespace catena
