@@ -50,9 +50,11 @@ void print_line(std::string_view text) {
   print("\n");
 }
 
-void print_json(const Json& value) {
-  print_line(value.dump(-1, ' ', false, Json::error_handler_t::replace));
+std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+void print_json(const Json& value) { print_line(dump(value)); }
 
 void flush_output() {
   if (std::fflush(stdout) != 0) fail_output();

@@ -9,6 +9,9 @@ namespace catena {
 
 using Json = nlohmann::ordered_json;
 
+// On one line; bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& value);
+
 // Standard output, buffered. Both throw if it cannot be written.
 void print(std::string_view text);
 void print_line(std::string_view text);

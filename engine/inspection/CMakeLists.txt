@@ -1,0 +1,1 @@
+catena_engine_part(inspection catena_prediction)

@@ -1,0 +1,70 @@
+#include "engine/inspection/listing.h"
+
+#include <algorithm>
+#include <queue>
+#include <tuple>
+
+namespace catena {
+namespace {
+
+// All but the text.
+ListEntry figures_of(const Model& model, CategoryId id) {
+  const Category& category = model.vocabulary()[id];
+  ListEntry entry{id, {}, category.frequency, static_cast<uint32_t>(category.characters), 0, 0};
+  for (const EdgeGroup& group : std::span(model.graph().groups(id), model.settings().positions())) {
+    entry.rating = std::max(entry.rating, 1.0 * group.rating / kRatingOne);
+    entry.degree += group.size;
+  }
+  return entry;
+}
+
+double key_of(const Model& model, CategoryId id, ListOrder order) {
+  switch (order) {
+    case ListOrder::kFrequency:
+      return model.vocabulary()[id].frequency;
+    case ListOrder::kLength:
+      return model.vocabulary()[id].characters;
+    case ListOrder::kRating:
+      return figures_of(model, id).rating;
+    case ListOrder::kDegree:
+      return figures_of(model, id).degree;
+  }
+  return 0;
+}
+
+}  // namespace
+
+const std::map<std::string, ListOrder>& list_orders() {
+  static const std::map<std::string, ListOrder> orders = {{"frequency", ListOrder::kFrequency},
+                                                          {"length", ListOrder::kLength},
+                                                          {"rating", ListOrder::kRating},
+                                                          {"degree", ListOrder::kDegree}};
+  return orders;
+}
+
+std::vector<ListEntry> list_categories(const Model& model, const ListQuery& query) {
+  const Vocabulary& vocabulary = model.vocabulary();
+  using Rank = std::tuple<double, double, CategoryId>;  // the least comes first
+  std::priority_queue<Rank> best;
+  vocabulary.for_each([&](CategoryId id) {
+    const uint64_t frequency = vocabulary[id].frequency;
+    if (frequency < query.min_frequency) return;
+    if (!query.containing.empty() &&
+        vocabulary.text(id).find(query.containing) == std::string::npos)
+      return;
+    const Rank rank{-key_of(model, id, query.order), -1.0 * frequency, id};
+    if (best.size() < query.top || (!best.empty() && rank < best.top())) best.push(rank);
+    if (best.size() > query.top) best.pop();
+  });
+
+  std::vector<ListEntry> entries;
+  for (; !best.empty(); best.pop()) {
+    const CategoryId id = std::get<CategoryId>(best.top());
+    entries.push_back(figures_of(model, id));
+    entries.back().text = vocabulary.text(id);
+  }
+  std::ranges::reverse(entries);
+  return entries;
+}
+
+}  // namespace catena

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/model/model.h"
+
+namespace catena {
+
+enum class ListOrder { kFrequency, kLength, kRating, kDegree };
+
+const std::map<std::string, ListOrder>& list_orders();
+
+struct ListQuery {
+  std::string containing;
+  ListOrder order = ListOrder::kFrequency;
+  uint64_t min_frequency = 0;
+  size_t top = 10;
+};
+
+struct ListEntry {
+  CategoryId id;
+  std::string text;
+  uint64_t frequency;
+  uint32_t length;
+  double rating;    // at its best position
+  uint32_t degree;  // at all positions together
+};
+
+// The categories that come first in the order asked for. Reads the whole vocabulary.
+std::vector<ListEntry> list_categories(const Model& model, const ListQuery& query);
+
+}  // namespace catena

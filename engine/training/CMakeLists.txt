@@ -1,0 +1,1 @@
+catena_engine_part(training catena_evaluation catena_learning)

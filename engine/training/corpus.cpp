@@ -1,0 +1,106 @@
+#include "engine/training/corpus.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "store/error.h"
+
+namespace catena {
+namespace {
+
+// The spool is a run of these, each followed by its bytes.
+struct Entry {
+  enum class Kind : uint32_t { kMonth, kBegin, kText, kEnd } kind;
+  uint32_t bytes;
+};
+
+[[noreturn]] void fail_spool() {
+  throw Error("cannot keep the piped input in a temporary file: {}; save it to a file first",
+              std::strerror(errno));
+}
+
+// Writes what passes through it to the spool.
+class Recorder : public TextSink {
+ public:
+  Recorder(std::FILE* spool, TextSink& sink) : spool_(spool), sink_(sink) {}
+
+  void begin_document(const Document& document) override {
+    write(Entry::Kind::kMonth, document.month);
+    write(Entry::Kind::kBegin, document.file);
+    sink_.begin_document(document);
+  }
+  void text(std::string_view piece) override {
+    write(Entry::Kind::kText, piece);
+    sink_.text(piece);
+  }
+  void end_document() override {
+    write(Entry::Kind::kEnd, "");
+    sink_.end_document();
+  }
+  void tick(const InputProgress& progress) override { sink_.tick(progress); }
+
+ private:
+  void write(Entry::Kind kind, std::string_view bytes) {
+    const Entry entry{kind, static_cast<uint32_t>(bytes.size())};
+    if (std::fwrite(&entry, sizeof entry, 1, spool_) != 1 ||
+        std::fwrite(bytes.data(), 1, bytes.size(), spool_) != bytes.size())
+      fail_spool();
+  }
+
+  std::FILE* spool_;
+  TextSink& sink_;
+};
+
+void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
+  std::rewind(spool);
+  Document document;
+  std::string bytes;
+  for (uint64_t done = 0; done < total;) {
+    Entry entry{};
+    if (std::fread(&entry, sizeof entry, 1, spool) != 1) fail_spool();
+    bytes.resize(entry.bytes);
+    if (std::fread(bytes.data(), 1, bytes.size(), spool) != bytes.size()) fail_spool();
+    switch (entry.kind) {
+      case Entry::Kind::kMonth:
+        document.month = bytes;
+        break;
+      case Entry::Kind::kBegin:
+        document.file = bytes;
+        sink.begin_document(document);
+        break;
+      case Entry::Kind::kText:
+        sink.text(bytes);
+        break;
+      case Entry::Kind::kEnd:
+        sink.end_document();
+        break;
+    }
+    done += sizeof entry + bytes.size();
+    sink.tick({done, total});
+  }
+}
+
+bool is_pipe(const std::string& input) { return input == "-" || std::filesystem::is_other(input); }
+
+}  // namespace
+
+Corpus::Corpus(std::vector<std::string> inputs, InputOptions options, bool read_again)
+    : inputs_(std::move(inputs)), options_(std::move(options)) {
+  check_inputs(inputs_, options_);
+  if (!read_again || !(inputs_.empty() || std::ranges::any_of(inputs_, is_pipe))) return;
+  spool_.reset(std::tmpfile());
+  if (!spool_) fail_spool();
+}
+
+void Corpus::read(TextSink& sink) {
+  if (!spool_) return read_text(inputs_, options_, sink);
+  if (spooled_bytes_ > 0) return replay(spool_.get(), spooled_bytes_, sink);
+  Recorder recorder(spool_.get(), sink);
+  read_text(inputs_, options_, recorder);
+  if (std::fflush(spool_.get()) != 0) fail_spool();
+  spooled_bytes_ = ftello(spool_.get());
+}
+
+}  // namespace catena

@@ -1,0 +1,40 @@
+#include <nlohmann/json.hpp>
+
+#include "tools/catinspect/tables.h"
+#include "tools/shell/tool.h"
+#include "tools/shell/views.h"
+
+int main(int argc, char** argv) {
+  using namespace catena;
+  Tool tool("catinspect", "Shows a model, one of its nodes, or a list of its categories.",
+            "  catinspect model\n"
+            "  catinspect model \"ther \"\n"
+            "  catinspect model --search Sir\n"
+            "  catinspect model --top 20 --by length --min-frequency 5");
+  std::string path, text, order = "frequency";
+  ListQuery query;
+  CLI::App& app = tool.app();
+  app.add_option("MODEL", path, "The model's directory")->required();
+  auto* node =
+      app.add_option("TEXT", text, "The node to show; put -- before one that starts with -");
+  const auto* top = app.add_option("--top", query.top, "Entries in each list [10]")
+                        ->check(CLI::Range(1U, UINT32_MAX));
+  const std::array listing = {
+      app.add_option("--search", query.containing, "List the categories that contain this text"),
+      app.add_option("--by", order, "The order of the list [frequency]")
+          ->check(CLI::IsMember(list_orders())),
+      app.add_option("--min-frequency", query.min_frequency, "Leave out rarer categories")
+          ->check(CLI::NonNegativeNumber)};
+  for (CLI::Option* option : listing) option->excludes(node);
+
+  return tool.run(argc, argv, [&] {
+    const Model model(path);
+    const auto show = [&](const auto& result) {
+      tool.json() ? print_json(json_of(result)) : print_table(result);
+    };
+    if (*node) return show(report_node(model, text, query.top));
+    if (!*top && std::ranges::all_of(listing, &CLI::Option::empty)) return show(model);
+    query.order = list_orders().at(order);
+    show(list_categories(model, query));
+  });
+}

@@ -1,0 +1,92 @@
+#include "tools/catinspect/tables.h"
+
+#include <fmt/format.h>
+
+#include "tools/shell/output.h"
+
+namespace catena {
+namespace {
+
+void print_field(std::string_view name, std::string_view value) {
+  if (!value.empty()) print_line(fmt::format("  {:<16} {}", name, value));
+}
+
+std::string listed(const std::vector<std::string>& texts, std::string_view separator) {
+  std::string list;
+  for (const std::string& text : texts) (list += list.empty() ? "" : separator) += in_quotes(text);
+  return list;
+}
+
+std::string listed(const std::vector<WeightedText>& entries, int decimals) {
+  std::string list;
+  for (const WeightedText& entry : entries)
+    list += fmt::format("{}{} {:.{}f}", list.empty() ? "" : "  ", in_quotes(entry.text),
+                        entry.weight, decimals);
+  return list;
+}
+
+void print_category(const CategoryReport& category) {
+  print_field("parts",
+              category.parts.empty() ? "none: a primitive" : listed(category.parts, " + "));
+  print_field("frequency", fmt::format("{} in all, {} recently", with_commas(category.frequency),
+                                       with_commas(category.recent_frequency)));
+  print_field("created", "at episode " + with_commas(category.created));
+  if (category.frequency > 0)
+    print_field("last seen", "at episode " + with_commas(category.last_seen));
+}
+
+void print_groups(const CategoryReport& category) {
+  print_line("\n  position  rating  edges  predicts");
+  for (const GroupReport& group : category.groups)
+    print_line(fmt::format("  {:>+8}  {:>6.2f}  {:>5}  {}", group.position, group.rating,
+                           group.degree, listed(group.edges, 3)));
+  print_line("  At -1 it predicts what follows it; at +1, what precedes it.");
+}
+
+}  // namespace
+
+void print_table(const Model& model) {
+  const Records& records = model.records();
+  print_field("categories", with_commas(records.vocabulary.size()));
+  print_field("edges", with_commas(records.graph.size()));
+  print_field("episodes", with_commas(records.clock->episodes));
+  print_field("characters", with_commas(records.clock->characters));
+  print_field("online matching", fmt::format("{:.3f}", online_performance(records).matching));
+
+  std::string tested, options;
+  for (const HistoryPoint& point : model.history())
+    if (point.test)
+      tested =
+          fmt::format("{:.3f} at episode {}", point.test->matching, with_commas(point.episodes));
+  print_field("test matching", tested);
+  for (const Setting& setting : all_settings()) {
+    const std::string value = setting.show(model.settings());
+    if (value == "false") continue;
+    options += fmt::format("{}--{}", options.empty() ? "" : " ", setting.name);
+    if (value != "true") options += " " + value;
+  }
+  print_field("settings", options);
+}
+
+void print_table(const NodeReport& node) {
+  if (node.category) {
+    print_line(fmt::format("{} is category {}", in_quotes(node.text),
+                           static_cast<uint32_t>(node.category->id)));
+    print_category(*node.category);
+  } else {
+    print_line(in_quotes(node.text) + " is no category");
+    print_field("segments as", listed(node.segments, " "));
+    print_field("near it", listed(node.near, 0));
+  }
+  if (node.category) print_groups(*node.category);
+}
+
+void print_table(const std::vector<ListEntry>& entries) {
+  if (entries.empty()) return print_line("No category matches.");
+  print_line("   frequency  length  rating  degree  text");
+  for (const ListEntry& entry : entries)
+    print_line(fmt::format("{:>12}  {:>6}  {:>6.2f}  {:>6}  {}", with_commas(entry.frequency),
+                           entry.length, entry.rating, entry.degree, in_quotes(entry.text)));
+}
+
+}  // namespace catena

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/inspection/listing.h"
+#include "engine/inspection/node_report.h"
+
+namespace catena {
+
+// What catinspect prints for people.
+void print_table(const Model& model);
+void print_table(const NodeReport& node);
+void print_table(const std::vector<ListEntry>& entries);
+
+}  // namespace catena

@@ -1,0 +1,101 @@
+#include "tools/shell/views.h"
+
+#include <nlohmann/json.hpp>
+
+namespace catena {
+namespace {
+
+Json json_of(const std::vector<WeightedText>& entries, const char* weight_name) {
+  Json list = Json::array();
+  for (const WeightedText& entry : entries)
+    list.emplace_back(text_json(entry.text))[weight_name] = entry.weight;
+  return list;
+}
+
+Json json_of(const std::vector<std::string>& texts) {
+  Json list = Json::array();
+  for (const std::string& text : texts) list.push_back(text_json(text));
+  return list;
+}
+
+}  // namespace
+
+Json json_of(const Model& model) {
+  const Records& records = model.records();
+  Json history = Json::array();
+  for (const HistoryPoint& point : model.history()) history.push_back(json_of(point));
+  return {{"categories", records.vocabulary.size()},
+          {"edges", records.graph.size()},
+          {"episodes", records.clock->episodes},
+          {"characters", records.clock->characters},
+          {"online_matching", online_performance(records).matching},
+          {"settings", values_of(model.settings())},
+          {"history", history}};
+}
+
+Json json_of(const HistoryPoint& point) {
+  Json value = {{"episodes", point.episodes},
+                {"characters", point.characters},
+                {"categories", point.categories},
+                {"edges", point.edges},
+                {"pass", point.pass},
+                {"online_matching", point.online.matching},
+                {"online_mean_length", point.online.mean_length}};
+  if (point.test) {
+    value["test_matching"] = point.test->matching;
+    value["test_mean_length"] = point.test->mean_length;
+  }
+  return value;
+}
+
+Json json_of(const Tally& tally) {
+  return {{"episodes", tally.episodes},
+          {"characters", tally.characters},
+          {"matching", tally.matching()},
+          {"coverage", tally.coverage()},
+          {"accuracy", tally.accuracy()},
+          {"mean_length", tally.mean_length()},
+          {"mean_frequency", tally.mean_frequency()},
+          {"top_accuracy", tally.top_accuracy()},
+          {"top_matching", tally.top_matching()},
+          {"partial_matching", tally.partial_matching()},
+          {"bits_per_byte", nullptr}};
+}
+
+Json json_of(const NodeReport& node) {
+  Json value = text_json(node.text);
+  value["is_category"] = node.category.has_value();
+  value["frequency"] = node.category ? node.category->frequency : 0;
+  value["groups"] = Json::array();
+  if (node.category) {
+    const CategoryReport& category = *node.category;
+    value["id"] = category.id;
+    value["length"] = category.length;
+    value["created"] = category.created;
+    value["last_seen"] = category.last_seen;
+    value["recent_frequency"] = category.recent_frequency;
+    value["parts"] = json_of(category.parts);
+    for (const GroupReport& group : category.groups)
+      value["groups"].push_back({{"position", group.position},
+                                 {"rating", group.rating},
+                                 {"degree", group.degree},
+                                 {"edges", json_of(group.edges, "weight")}});
+  }
+  value["segments"] = json_of(node.segments);
+  value["near"] = json_of(node.near, "frequency");
+  return value;
+}
+
+Json json_of(const std::vector<ListEntry>& entries) {
+  Json list = Json::array();
+  for (const ListEntry& entry : entries)
+    list.emplace_back(text_json(entry.text))
+        .update({{"id", entry.id},
+                 {"frequency", entry.frequency},
+                 {"length", entry.length},
+                 {"rating", entry.rating},
+                 {"degree", entry.degree}});
+  return {{"categories", list}};
+}
+
+}  // namespace catena

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/evaluation/tally.h"
+#include "engine/inspection/listing.h"
+#include "engine/inspection/node_report.h"
+#include "tools/shell/output.h"
+
+namespace catena {
+
+// The engine's results as JSON. Scripts rely on these names; docs/tools.md lists them.
+Json json_of(const Model& model);
+Json json_of(const HistoryPoint& point);
+Json json_of(const Tally& tally);
+Json json_of(const NodeReport& node);
+Json json_of(const std::vector<ListEntry>& entries);
+
+}  // namespace catena
