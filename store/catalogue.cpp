@@ -173,6 +173,10 @@ void Catalogue::read(const std::function<void(const Transaction&)>& job) const {
   });
 }
 
+void Catalogue::check_pages() const {
+  read([&](const Transaction&) { database_->check_pages(); });
+}
+
 void Catalogue::take_turn(const std::function<bool(Transaction&)>& job) {
   // Only the holder of LMDB's write lock replaces a catalogue, so the answer lasts for the job.
   for (bool current = false; !current;) {

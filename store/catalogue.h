@@ -60,6 +60,9 @@ class Catalogue {
   // run again from the start if the file has to grow.
   void update(const std::function<void(Transaction&)>& job);
 
+  // Throws if LMDB's own bookkeeping is damaged. Such damage may also crash the process.
+  void check_pages() const;
+
   // For the store: builds a catalogue of what `job` puts, and moves it into the model at once.
   static void create(const std::filesystem::path& model,
                      const std::function<void(Transaction&)>& job);

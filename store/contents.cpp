@@ -108,4 +108,13 @@ std::vector<std::string> Contents::read_log(std::string_view name) const {
   return entries;
 }
 
+std::map<std::string, std::string, std::less<>> Contents::read_values() const {
+  auto values = unsaved_values;
+  if (!catalogue) return values;
+  catalogue->read([&](const Transaction& transaction) {
+    for (const std::string& key : transaction.list("")) values.emplace(key, *transaction.get(key));
+  });
+  return values;
+}
+
 }  // namespace catena

@@ -30,6 +30,7 @@ struct Contents {
   std::string manifest(std::string_view new_state) const;
   StoredRegion* find(std::string_view name) const;
   std::vector<std::string> read_log(std::string_view name) const;
+  std::map<std::string, std::string, std::less<>> read_values() const;
   std::string_view state() const { return {state_bytes.data(), state_bytes.size()}; }
 
   std::string model;  // empty if only in memory

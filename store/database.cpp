@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "store/error.h"
@@ -237,6 +239,45 @@ void Database::put(std::string_view key, std::initializer_list<std::string_view>
 void Database::erase(std::string_view key) {
   MDB_val name = value_of(key);
   check(mdb_del(transaction_.get(), table_, &name, nullptr), "write");
+}
+
+void Database::check_pages() const {
+  constexpr MDB_dbi kFreePages = 0;  // lists of page numbers, each led by its length
+  constexpr size_t kMetaPages = 2;
+  // A later commit may have added pages, and then only the upper bound is known.
+  const MDB_envinfo info = info_of(environment_.get());
+  size_t used = kMetaPages;
+  for (const MDB_dbi table : {kFreePages, table_}) {
+    MDB_stat pages{};
+    check(mdb_stat(transaction_.get(), table, &pages), "read");
+    used += pages.ms_branch_pages + pages.ms_leaf_pages + pages.ms_overflow_pages;
+  }
+
+  MDB_cursor* opened = nullptr;
+  check(mdb_cursor_open(transaction_.get(), kFreePages, &opened), "read");
+  const std::unique_ptr<MDB_cursor, void (*)(MDB_cursor*)> cursor(opened, mdb_cursor_close);
+  std::set<size_t> free;
+  MDB_val key{};
+  MDB_val list{};
+  for (int code = 0; (code = mdb_cursor_get(opened, &key, &list, MDB_NEXT)) != MDB_NOTFOUND;) {
+    check(code, "read");
+    const auto word = [&](size_t index) {
+      if (index >= list.mv_size / sizeof(size_t)) throw_damaged(path_, "a list of pages is short");
+      size_t value = 0;
+      std::memcpy(&value, static_cast<const char*>(list.mv_data) + index * sizeof value,
+                  sizeof value);
+      return value;
+    };
+    for (size_t index = word(0); index > 0; --index) {
+      const size_t page = word(index);
+      if (page < kMetaPages || page > info.me_last_pgno || !free.insert(page).second) {
+        throw_damaged(path_, fmt::format("page {} cannot be free", page));
+      }
+    }
+  }
+  if (info.me_last_txnid == transaction_number() && used + free.size() != info.me_last_pgno + 1) {
+    throw_damaged(path_, "its pages do not add up");
+  }
 }
 
 }  // namespace catena

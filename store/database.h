@@ -37,6 +37,8 @@ class Database {
   std::optional<std::string_view> get(std::string_view key) const;
   void put(std::string_view key, std::initializer_list<std::string_view> parts);
   void erase(std::string_view key);
+  // Throws unless every page is in use or free, and none is free twice.
+  void check_pages() const;
 
  private:
   struct Seal;

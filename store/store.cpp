@@ -11,10 +11,19 @@ void require_plain(std::string_view name) {
   if (!is_plain_name(name)) throw Error("\"{}\" cannot name a region or a log", name);
 }
 
+std::unique_ptr<Writer> creator_of(const std::string& model) {
+  if (!is_model(model)) {
+    auto writer = std::make_unique<Writer>(model);
+    if (!is_model(model)) return writer;
+  }
+  throw Error("{}: exists already; remove it, or choose another name", model);
+}
+
 }  // namespace
 
 Snapshot::Snapshot(const std::filesystem::path& model)
-    : contents_(Contents::open(model, File::Mode::kRead)) {}
+    : Snapshot(Contents::open(model, File::Mode::kRead)) {}
+Snapshot::Snapshot(std::unique_ptr<Contents> contents) : contents_(std::move(contents)) {}
 Snapshot::Snapshot(Snapshot&&) noexcept = default;
 Snapshot& Snapshot::operator=(Snapshot&&) noexcept = default;
 Snapshot::~Snapshot() = default;
@@ -43,8 +52,12 @@ std::vector<std::string> Snapshot::log_names() const {
   return names;
 }
 
+std::map<std::string, std::string, std::less<>> Snapshot::values() const {
+  return contents_->read_values();
+}
+
 Store::Store(std::unique_ptr<Contents> contents, std::unique_ptr<Writer> writer)
-    : contents_(std::move(contents)), writer_(std::move(writer)) {}
+    : Snapshot(std::move(contents)), writer_(std::move(writer)) {}
 Store::Store(Store&&) noexcept = default;
 Store& Store::operator=(Store&&) noexcept = default;
 Store::~Store() = default;
@@ -56,11 +69,9 @@ Store Store::open(const std::filesystem::path& model) {
 }
 
 Store Store::create(const std::filesystem::path& model) {
-  if (!is_model(model)) {
-    Store store = open(model);
-    if (store.checkpoint_number() == 0) return store;
-  }
-  throw Error("{}: exists already; remove it, or choose another name", model.string());
+  auto writer = creator_of(model);
+  auto contents = writer->open();
+  return {std::move(contents), std::move(writer)};
 }
 
 Store Store::open_existing(const std::filesystem::path& model) {
@@ -82,12 +93,6 @@ Region& Store::region(std::string_view name) {
                                                    ArenaFile(), contents_->journal));
   return regions.back()->region();
 }
-
-std::string_view Store::state() const { return contents_->state(); }
-std::vector<std::string> Store::log(std::string_view name) const {
-  return contents_->read_log(name);
-}
-uint64_t Store::checkpoint_number() const { return contents_->checkpoint; }
 
 void Store::append(std::string_view log_name, std::string_view value) {
   require_plain(log_name);
@@ -117,6 +122,16 @@ void ensure_model(const std::filesystem::path& model) {
   if (is_model(model)) return;
   Store store = Store::open(model);
   if (store.checkpoint_number() == 0) store.checkpoint("");
+}
+
+void copy_model(const std::filesystem::path& model, const std::filesystem::path& copy) {
+  const std::unique_ptr<Contents> contents = Contents::open(model, File::Mode::kRead);
+  const std::unique_ptr<Writer> writer = creator_of(copy);
+  // With no catalogue, the writer takes all of it for new, and writes straight from the mapping.
+  for (auto& [name, log] : contents->logs) log = {0, contents->read_log(name)};
+  contents->unsaved_values = contents->read_values();
+  contents->catalogue.reset();
+  writer->checkpoint(*contents, contents->state(), true);
 }
 
 }  // namespace catena

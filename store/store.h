@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,13 +34,17 @@ class Snapshot {
 
   std::vector<std::string> region_names() const;
   std::vector<std::string> log_names() const;
+  // The catalogue's values as they are now, which may be later than the checkpoint.
+  std::map<std::string, std::string, std::less<>> values() const;
 
- private:
+ protected:
+  explicit Snapshot(std::unique_ptr<Contents> contents);
+
   std::unique_ptr<Contents> contents_;
 };
 
 // The one writer of a model. Nothing it changes is real before the next checkpoint.
-class Store {
+class Store : private Snapshot {
  public:
   // Opens a model, or prepares to create it in a missing or empty directory. A new model that
   // never reaches a checkpoint leaves nothing behind. Throws if the model has a writer already.
@@ -61,11 +66,14 @@ class Store {
   bool is_new() const { return state().empty(); }
   // Names are made of a-z, 0-9, '-' and '_'. The reference outlives a move of the store.
   Region& region(std::string_view name);
-  // Lives until the next checkpoint.
-  std::string_view state() const;
-  // Includes what was appended since the last checkpoint.
-  std::vector<std::string> log(std::string_view name) const;
-  uint64_t checkpoint_number() const;
+
+  // The state lives until the next checkpoint. A log includes what was appended since the last.
+  using Snapshot::checkpoint_number;
+  using Snapshot::log;
+  using Snapshot::log_names;
+  using Snapshot::region_names;
+  using Snapshot::state;
+  using Snapshot::values;
 
   void append(std::string_view log_name, std::string_view value);
   // Sets a value of the Catalogue together with the next checkpoint.
@@ -81,11 +89,13 @@ class Store {
   Store(std::unique_ptr<Contents> contents, std::unique_ptr<Writer> writer);
   void commit(std::string_view state, bool afresh);
 
-  std::unique_ptr<Contents> contents_;
   std::unique_ptr<Writer> writer_;
 };
 
 // Creates a model with no state and no regions, unless there is a model at the path already.
 void ensure_model(const std::filesystem::path& model);
+
+// Writes the latest checkpoint of `model`, and its catalogue, as a new model. Training may go on.
+void copy_model(const std::filesystem::path& model, const std::filesystem::path& copy);
 
 }  // namespace catena

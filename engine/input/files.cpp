@@ -117,15 +117,23 @@ void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
     if (!file.size) progress.total.reset();
     if (progress.total) *progress.total += *file.size;
   }
+  Origin from_files{false, 0};
+  Origin from_pipes{true, 0};
   for (const File& file : files) {
     const uint64_t end = progress.done + file.size.value_or(0);
     FileStream bytes(file.path, progress, tick);
-    unpack({name_of(file.path), file.found, bytes}, visit);
+    unpack({name_of(file.path), file.found, bytes}, [&](InputFile source) {
+      source.origin = file.size ? from_files : from_pipes;
+      ++(file.size ? from_files : from_pipes).number;
+      visit(source);
+    });
     progress.done = std::max(progress.done, end);
   }
 }
 
 void check_files(std::span<const std::string> inputs) { list_files(inputs); }
+
+bool is_pipe(const std::string& input) { return input == "-" || fs::is_other(input); }
 
 std::string name_inputs(std::span<const std::string> inputs) {
   const std::string first = name_of(inputs.empty() ? "-" : inputs.front());

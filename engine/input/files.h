@@ -16,6 +16,7 @@ struct InputFile {
   std::string name;  // a member's is "news.tar.gz/1987/june.txt"
   bool found;        // in a directory or an archive, and not named by the user
   ByteStream& bytes;
+  Origin origin{};
 };
 
 using InputVisitor = std::function<void(const InputFile&)>;
@@ -28,6 +29,9 @@ void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
 
 // Throws unless every input can be read. Opens none of them.
 void check_files(std::span<const std::string> inputs);
+
+// Whether an input can be read only once.
+bool is_pipe(const std::string& input);
 
 // The inputs as a message names them: "a.txt and 2 more".
 std::string name_inputs(std::span<const std::string> inputs);

@@ -63,7 +63,7 @@ class Selection {
 
 void read_plain(const InputFile& file, const InputOptions& options, Selection& selection,
                 TextSink& sink) {
-  const Document document{file.name, selection.month_of(file)};
+  const Document document{file.name, selection.month_of(file), file.origin};
   if (!selection.admits(document.month)) return;
   sink.begin_document(document);
   TextStream text(file, options);
@@ -87,7 +87,7 @@ class FieldReader : public RecordSink {
       : options_(options), selection_(selection), sink_(sink) {}
 
   void read(const InputFile& file) {
-    document_ = {file.name, dated() ? "" : selection_.month_of(file)};
+    document_ = {file.name, dated() ? "" : selection_.month_of(file), file.origin};
     if (!dated() && !selection_.admits(document_.month)) return;
     names_ = {options_.field};
     if (dated()) names_.push_back(options_.date_field);

@@ -19,10 +19,19 @@ struct InputOptions {
   std::string date_format;  // a strptime(3) pattern
 };
 
+// Which file or archive member of a reading. Pipes and their members are numbered apart, so the
+// other numbers hold in a second reading without them.
+struct Origin {
+  bool piped = false;
+  uint64_t number = 0;
+  auto operator<=>(const Origin&) const = default;
+};
+
 // One file, archive member or record. Context never crosses documents.
 struct Document {
   std::string file;   // as the user would name it; "standard input" for that
   std::string month;  // "1987-06", or empty when unknown
+  Origin origin{};
 };
 
 // How far the reading has come, in bytes as stored. A pipe has no total.

@@ -48,6 +48,7 @@ void check_recovery(const fs::path& model, const std::vector<uint64_t>& digests,
   store.checkpoint("later");
   REQUIRE(Snapshot(model).state() == "later");
   REQUIRE_NOTHROW(digest_of(Snapshot(model)));
+  REQUIRE_NOTHROW(Catalogue(model).check_pages());
   REQUIRE_FALSE(fs::exists(staging_path(model)));
   REQUIRE(list_directory(model).size() <= 6);  // four arenas, a journal and the catalogue
 }
@@ -92,6 +93,7 @@ TEST_CASE("readers see whole checkpoints while the writer races ahead", "[store]
     REQUIRE(snapshot.checkpoint_number() >= seen);
     seen = snapshot.checkpoint_number();
     REQUIRE(digest_of(snapshot) == digests.at(seen));
+    REQUIRE_NOTHROW(Catalogue(scratch / "disk/m").check_pages());
   }
   CHECK(seen == last);
 }

@@ -161,6 +161,18 @@ TEST_CASE("a small change writes little, and a stalled reader does not let files
   CHECK(seen.find_first_not_of('a') == std::string_view::npos);
 }
 
+TEST_CASE("a copy holds the checkpoint and the catalogue, and overwrites nothing", "[store]") {
+  Scratch scratch;
+  Workload workload(8);
+  workload.run(scratch / "m", 12);
+  Catalogue(scratch / "m").update([](Transaction& transaction) { transaction.put("key", "v"); });
+  const Store writer = Store::open(scratch / "m");
+  copy_model(scratch / "m", scratch / "copy");
+  CHECK(digest_of(Snapshot(scratch / "copy")) == workload.digest());
+  CHECK(Catalogue(scratch / "copy").get("key") == "v");
+  CHECK_THROWS_WITH(copy_model(scratch / "copy", scratch / "m"), Contains("exists already"));
+}
+
 TEST_CASE("threads share one snapshot", "[store]") {
   Scratch scratch;
   Workload workload(7);
