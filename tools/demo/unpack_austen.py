@@ -25,7 +25,8 @@ def lines(record: bytes) -> Iterator[str]:
     def number() -> int:
         return int.from_bytes(source.read(4), "big", signed=True)
 
-    version, _writer, _reader = number(), number(), number()
+    version = number()
+    source.read(8)  # the versions of R that wrote it and that can read it
     if version == 3:
         source.read(number())  # the name of the writer's encoding
     if number() & 0xFF != STRING_VECTOR:
