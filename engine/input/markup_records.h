@@ -18,7 +18,7 @@ class MarkupRecords {
   MarkupRecords(std::span<const std::string> names, RecordSink& sink);
 
   // `attributes` alternates names and values and ends with null. Values and text are escaped.
-  void open(const Place& place, std::string_view element, const char** attributes);
+  void open(const Place& place, std::string_view name, const char** attributes);
   void text(std::string_view text);
   void close();
 

@@ -168,6 +168,7 @@ void read_table(ByteStream& text, std::string_view file, RecordSink& sink) {
   const size_t width = cells.size();  // with any columns that have no name
   drop_empty_cells(cells, 0);
   std::vector<std::string> names;
+  names.reserve(cells.size());
   for (Field& cell : cells) names.emplace_back(cell.name = cell.value);
   const uint64_t header_line = rows.place().line;
   sink.header(rows.place(), cells);
