@@ -132,6 +132,12 @@ std::string month_of_path(std::string_view path) {
   return month;
 }
 
+void fail_unknown_month(std::string_view file) {
+  throw Error(
+      "{}: its month is unknown; name the file like 1987-06.txt, or give --field and --date-field",
+      file);
+}
+
 MonthList::MonthList(std::string_view option, std::string_view list) {
   const auto month = [&](std::string_view text) {
     text = ascii::trimmed(text);

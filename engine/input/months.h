@@ -16,6 +16,9 @@ std::string month_of_date(std::string_view date, const std::string& format);
 // the file decides. Empty if there is none, or if that part names two.
 std::string month_of_path(std::string_view path);
 
+// For a file whose month is needed and not known.
+[[noreturn]] void fail_unknown_month(std::string_view file);
+
 // A list such as "1987-02..1987-04,1987-10".
 class MonthList {
  public:

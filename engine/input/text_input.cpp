@@ -31,11 +31,7 @@ class Selection {
   // A file found in a directory or archive may have no month. One that the user named must.
   std::string month_of(const InputFile& file) const {
     std::string month = month_of_path(file.name);
-    if (month.empty() && active() && !file.found)
-      throw Error(
-          "{}: its month is unknown; name the file like 1987-06.txt, or give --field and "
-          "--date-field",
-          file.name);
+    if (month.empty() && active() && !file.found) fail_unknown_month(file.name);
     return month;
   }
 

@@ -1,6 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/evaluation/evaluator.h"
+#include "engine/input/files.h"
+#include "engine/input/months.h"
+#include "tools/cateval/report.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/tool.h"
 #include "tools/shell/views.h"
@@ -14,6 +17,8 @@ struct Request {
   std::vector<std::string> inputs;
   InputOptions reading;
   EvaluationOptions options;
+  std::string by;
+  std::string report;
 };
 
 void print_measure(std::string_view name, std::string_view value, std::string_view meaning) {
@@ -37,13 +42,59 @@ void print_tally(const Tally& tally, const EvaluationOptions& options) {
   print_measure("partial matching", tally.partial_matching(), "counting right beginnings too");
 }
 
+void print_groups(const std::string& by, const std::vector<Breakdown::Group>& groups) {
+  constexpr std::string_view kRow = "{:>12}  {:>8}  {:>8}  {:>8}  {:>9}  {}";
+  const auto cell = [](const Json& value) {
+    return value.is_null() ? "-" : fmt::format("{:.3f}", value.get<double>());
+  };
+  print("\n");
+  print_line(fmt::format(kRow, "characters", "matching", "coverage", "accuracy", "bits/byte", by));
+  for (const auto& [name, tally] : groups) {
+    const Json row = json_of(tally);
+    print_line(fmt::format(kRow, with_commas(tally.characters), cell(row["matching"]),
+                           cell(row["coverage"]), cell(row["accuracy"]), cell(row["bits_per_byte"]),
+                           printable(name)));
+  }
+}
+
+void print_results(const Tool& tool, const Request& request, const Tally& total,
+                   const Breakdown& breakdown) {
+  if (!tool.json()) {
+    print_tally(total, request.options);
+    if (!request.by.empty()) print_groups(request.by, breakdown.groups());
+    return;
+  }
+  Json result = json_of(total);
+  if (!request.by.empty()) result["groups"] = json_of(breakdown);
+  print_json(result);
+}
+
+std::string name_selection(const Request& request) {
+  std::string name = name_inputs(request.inputs);
+  if (!request.reading.months.empty()) name += ", months " + request.reading.months;
+  if (!request.reading.skip_months.empty()) name += ", without " + request.reading.skip_months;
+  return name;
+}
+
 void evaluate(const Tool& tool, const Request& request) {
+  if (!request.report.empty()) check_report_path(request.report);
   const Model model(request.model);
   Evaluator evaluator(model, request.options);
+  Breakdown breakdown(request.by == "file" ? Breakdown::By::kFile : Breakdown::By::kMonth);
+  evaluator.on_document = [&](const Document& document, const Tally& tally) {
+    if (request.by == "month" && document.month.empty()) fail_unknown_month(document.file);
+    breakdown.add(document, tally);
+  };
+  TargetResults targets(model);
+  if (!request.report.empty())
+    evaluator.on_episode = std::bind_front(&TargetResults::add, &targets);
+
   read_watched(request.inputs, model.reading(request.reading), evaluator, tool.quiet());
   if (evaluator.total().episodes == 0) throw Error("the input holds no text to evaluate");
-  if (tool.json()) return print_json(json_of(evaluator.total()));
-  print_tally(evaluator.total(), request.options);
+  print_results(tool, request, evaluator.total(), breakdown);
+  if (request.report.empty()) return;
+  write_report(request.report, {model, request.model, name_selection(request), "",
+                                evaluator.total(), breakdown, targets});
 }
 
 }  // namespace
@@ -53,13 +104,18 @@ int main(int argc, char** argv) {
   using namespace catena;
   Tool tool("cateval", "Measures how well a model predicts a text. The model is not changed.",
             "  cateval model held-out.txt\n"
-            "  cateval model held-out.txt --top 10 --json");
+            "  cateval model held-out.txt --top 10 --json\n"
+            "  cateval model months/ --months 1987-06,1987-10 --by month --report news.html");
   Request request;
   CLI::App& app = tool.app();
   app.add_option("MODEL", request.model, "The model's directory")->required();
   app.add_option("INPUT", request.inputs, "What to predict; standard input if none");
   app.add_option("--top", request.options.top, "The k of the top-k measures [5]")
       ->check(CLI::Range(1, 1000));
+  app.add_option("--by", request.by, "Also give the results of each file or month")
+      ->check(CLI::IsMember({"file", "month"}));
+  app.add_option("--report", request.report, "Write a page of charts to this new HTML file")
+      ->type_name("FILE");
   add_input_options(app, request.reading);
   return tool.run(argc, argv, [&] { evaluate(tool, request); });
 }

@@ -62,6 +62,13 @@ Json json_of(const Tally& tally) {
           {"bits_per_byte", nullptr}};
 }
 
+Json json_of(const Breakdown& breakdown) {
+  Json list = Json::array();
+  for (const auto& [name, tally] : breakdown.groups())
+    list.emplace_back(Json{{"name", name}}).update(json_of(tally));
+  return list;
+}
+
 Json json_of(const NodeReport& node) {
   Json value = text_json(node.text);
   value["is_category"] = node.category.has_value();

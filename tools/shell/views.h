@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/evaluation/tally.h"
+#include "engine/evaluation/breakdown.h"
 #include "engine/inspection/listing.h"
 #include "engine/inspection/node_report.h"
 #include "tools/shell/output.h"
@@ -11,6 +11,7 @@ namespace catena {
 Json json_of(const Model& model);
 Json json_of(const HistoryPoint& point);
 Json json_of(const Tally& tally);
+Json json_of(const Breakdown& breakdown);
 Json json_of(const NodeReport& node);
 Json json_of(const std::vector<ListEntry>& entries);
 

@@ -1,0 +1,72 @@
+#include "engine/evaluation/target_results.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace catena {
+namespace {
+
+constexpr size_t kExampleBytes = 28;
+
+// The low end of Wilson's 95% interval for a share.
+double share_at_least(double count, double trials) {
+  constexpr double z = 1.96;
+  const double spread = z * std::sqrt(count * (trials - count) / trials + z * z / 4);
+  return (count + z * z / 2 - spread) / (trials + z * z);
+}
+
+// Both cut between characters.
+std::string_view start_of(std::string_view text) {
+  size_t size = std::min(text.size(), kExampleBytes);
+  while (size > 0 && size < text.size() && U8_IS_TRAIL(text[size])) --size;
+  return text.substr(0, size);
+}
+
+std::string_view end_of(std::string_view text) {
+  text.remove_prefix(text.size() - std::min(text.size(), kExampleBytes));
+  while (!text.empty() && U8_IS_TRAIL(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+}  // namespace
+
+void TargetResults::add(const Gap& gap, std::string_view target,
+                        std::span<const Candidate> candidates) {
+  const CategoryId category = model_.vocabulary().find(target);
+  if (category == kNoCategory) return;
+  TargetResult& result = results_[category];
+  result.category = category;
+  result.length = model_.vocabulary()[category].characters;
+  const CategoryId predicted = candidates.empty() ? kNoCategory : candidates[0].category;
+  ++result.episodes;
+  result.correct += predicted == category ? 1 : 0;
+  TargetResult::Example& example = predicted == category ? result.hit : result.miss;
+  example.left = end_of(gap.left);
+  example.right = start_of(gap.right);
+  example.predicted = predicted;
+}
+
+std::vector<TargetResult> TargetResults::leading(size_t count, bool hits) const {
+  std::vector<std::pair<double, CategoryId>> ranked;
+  for (const auto& [category, result] : results_) {
+    const uint64_t cases = hits ? result.correct : result.episodes - result.correct;
+    if (cases > 0)
+      ranked.emplace_back(-share_at_least(cases, result.episodes) * result.length, category);
+  }
+  count = std::min(count, ranked.size());
+  std::partial_sort(ranked.begin(), ranked.begin() + count, ranked.end());
+  std::vector<TargetResult> leaders(count);
+  for (size_t i = 0; i < count; ++i) leaders[i] = results_.at(ranked[i].second);
+  return leaders;
+}
+
+std::vector<uint64_t> TargetResults::episodes_by_length() const {
+  std::vector<uint64_t> episodes;
+  for (const auto& [category, result] : results_) {
+    episodes.resize(std::max<size_t>(episodes.size(), result.length + 1));
+    episodes[result.length] += result.episodes;
+  }
+  return episodes;
+}
+
+}  // namespace catena

@@ -1,0 +1,79 @@
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "engine/input/text_input.h"
+#include "tests/input/collector.h"
+#include "tests/support/scratch.h"
+
+namespace catena::test {
+namespace {
+
+using Catch::Contains;
+
+// Three months of records. The last is unlike the others.
+void write_news(const Scratch& scratch) {
+  std::string news;
+  for (int i = 0; i < 300; ++i) {
+    const std::string number = std::to_string(i * 7919);
+    news += "{\"date\": \"1987-02-01\", \"text\": \"<script> prices rose " + number + "\"}\n";
+    news += "{\"date\": \"1987-06-01\", \"text\": \"ZQ" + number + " \\u001b XJW\"}\n";
+    news += "{\"date\": \"1987-03-01\", \"text\": \"<script> prices rose 1" + number + "\"}\n";
+  }
+  scratch.write("news.jsonl", news);
+}
+
+const std::string kNews = " news.jsonl --field text --date-field date ";
+
+// What the page shows in elements of this name. Reading it also checks that it is well formed.
+Strings shown(const Scratch& scratch, const char* element) {
+  InputOptions options;
+  options.field = element;
+  return DocumentList({scratch / "page.html"}, options).texts;
+}
+
+TEST_CASE("each month and file scores as it does alone", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  scratch.must("cattrain m" + kNews + "--months 1987-02");
+  const auto all =
+      scratch.run("cateval m" + kNews + "--skip-months 1987-02 --by month --json").json();
+  REQUIRE(all["groups"].size() == 2);
+  for (auto group : all["groups"]) {
+    const std::string month = group["name"];
+    const auto alone = scratch.run("cateval m" + kNews + "--json --months " + month).json();
+    for (const char* key : {"episodes", "characters", "matching", "coverage"})
+      CHECK(group[key] == alone[key]);
+  }
+  CHECK(all["groups"][0]["name"] == "1987-03");
+  CHECK(all["groups"][0]["matching"] > all["groups"][1]["matching"]);
+
+  scratch.write("b", "prices rose");
+  scratch.write("a", "rose");
+  const auto files = scratch.run("cateval m b a --by file --json").json()["groups"];
+  CHECK(files[0]["name"] == "b");
+  CHECK(files[1]["characters"] == 4);
+  CHECK_THAT(scratch.run("cateval m a --by month").err, Contains("a: its month is unknown"));
+}
+
+TEST_CASE("the report is one page that shows the results, and learned text as text", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  scratch.must("cattrain '<m>'" + kNews + "--months 1987-02");
+  const std::string command = "cateval '<m>'" + kNews + "--json --report page.html";
+  const double matching = scratch.run(command).json()["matching"];
+  const std::string page = read_file(scratch / "page.html");
+  for (const char* banned : {"<script", "<m>", "src=", "href=", "\x1b", "nan", "inf\""})
+    CHECK_THAT(page, !Contains(banned));
+  CHECK(std::stod(shown(scratch, "b").at(0)) == Approx(matching).margin(0.0005));
+  CHECK(shown(scratch, "svg").size() == 6);
+  CHECK_THAT(shown(scratch, "td"), Catch::VectorContains<std::string>("1987-06"));
+  CHECK_THAT(shown(scratch, "code").at(1), Contains("prices") || Contains("<script>"));
+
+  CHECK_THAT(scratch.run(command).err, Contains("page.html: File exists"));
+  CHECK(read_file(scratch / "page.html") == page);
+  CHECK_THAT(scratch.run("cateval '<m>' --report no/page.html").err,
+             Contains("no/page.html: No such"));
+}
+
+}  // namespace
+}  // namespace catena::test
