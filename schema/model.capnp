@@ -7,6 +7,10 @@ $Cxx.namespace("catena::schema");
 struct State {
   settings @0 :List(Setting);
   stream @1 :Stream;
+  bookmark @2 :Data;
+  # Marks: how far an unfinished run had come in its file.
+  inDocument @3 :Bool;
+  # The stream stands at the end of the bookmark's first mark.
 }
 
 # As on the command line: name "rate", value "0.05".
@@ -29,6 +33,19 @@ struct Token {
   category @0 :UInt32;
   bytes @1 :UInt16;
   characters @2 :UInt16;
+}
+
+# An entry of the log "inputs". The hashes are XXH3-64.
+struct Marks {
+  marks @0 :List(Mark);
+
+  struct Mark {
+    length @0 :UInt64;
+    digest @1 :UInt64;
+    anchor @2 :UInt64;
+    head @3 :UInt64;
+    passes @4 :UInt32;
+  }
 }
 
 # An entry of the log "history".

@@ -86,6 +86,12 @@ std::string Contents::manifest(std::string_view new_state) const {
   return to_bytes(message);
 }
 
+uint64_t Contents::bytes() const {
+  uint64_t total = 0;
+  for (const auto& stored : regions) total += stored->region().size();
+  return total;
+}
+
 StoredRegion* Contents::find(std::string_view name) const {
   for (const auto& stored : regions) {
     if (stored->name() == name) return stored.get();

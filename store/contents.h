@@ -28,6 +28,7 @@ struct Contents {
   static std::unique_ptr<Contents> open(const std::string& model, File::Mode mode);
 
   std::string manifest(std::string_view new_state) const;
+  uint64_t bytes() const;
   StoredRegion* find(std::string_view name) const;
   std::vector<std::string> read_log(std::string_view name) const;
   std::map<std::string, std::string, std::less<>> read_values() const;

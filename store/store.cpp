@@ -40,6 +40,8 @@ std::vector<std::string> Snapshot::log(std::string_view name) const {
 }
 uint64_t Snapshot::checkpoint_number() const { return contents_->checkpoint; }
 
+uint64_t Snapshot::bytes() const { return contents_->bytes(); }
+
 std::vector<std::string> Snapshot::region_names() const {
   std::vector<std::string> names;
   for (const auto& stored : contents_->regions) names.push_back(stored->name());

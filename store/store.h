@@ -32,6 +32,8 @@ class Snapshot {
   std::vector<std::string> log(std::string_view name) const;
   uint64_t checkpoint_number() const;
 
+  // Of all regions together.
+  uint64_t bytes() const;
   std::vector<std::string> region_names() const;
   std::vector<std::string> log_names() const;
   // The catalogue's values as they are now, which may be later than the checkpoint.
@@ -68,6 +70,7 @@ class Store : private Snapshot {
   Region& region(std::string_view name);
 
   // The state lives until the next checkpoint. A log includes what was appended since the last.
+  using Snapshot::bytes;
   using Snapshot::checkpoint_number;
   using Snapshot::log;
   using Snapshot::log_names;

@@ -51,19 +51,20 @@ void Writer::checkpoint(Contents& contents, std::string_view state, bool afresh)
   for (auto& [name, log] : contents.logs) log = {log.saved + log.unsaved.size(), {}};
   contents.unsaved_values.clear();
   failed_ = false;
-  if (!journalled) sweep(contents);
+  try {
+    if (!journalled) sweep(contents);
+  } catch (const std::exception&) {
+    if (afresh) throw;  // otherwise the checkpoint stands, and the next sweep tries again
+  }
 }
 
 bool Writer::extend_journal(Contents& contents) {
-  uint64_t model_size = 0;
-  for (const auto& stored : contents.regions) model_size += stored->region().size();
-
   std::vector<std::vector<uint64_t>> changed;
   uint64_t expected_length = contents.journal.length();
   for (const auto& stored : contents.regions) {
     changed.push_back(stored->changed_blocks());
     expected_length += changed.back().size() * kBlockSize / 2;  // only changed lines are written
-    if (expected_length > journal_cap(model_size)) return false;
+    if (expected_length > journal_cap(contents.bytes())) return false;
   }
 
   const bool had_file = !contents.journal.runs().empty();

@@ -1,5 +1,6 @@
 #include "engine/learning/learner.h"
 
+#include "engine/learning/budget.h"
 #include "engine/learning/recycling.h"
 
 namespace catena {
@@ -36,6 +37,7 @@ void Learner::learn(bool at_end) {
     const uint64_t clock = categories_read();
     if (clock == before || clock % kBeat != 0) return;
     recycle_if_due(model_, clock);
+    if (keep_in_budget(model_, clock) && on_shrink) on_shrink();
     if (on_beat) on_beat(clock);
   }
 }

@@ -28,6 +28,8 @@ class Learner {
   bool composing = true;
   // Called at each beat with the number of categories read. It may read the model.
   std::function<void(uint64_t clock)> on_beat;
+  // Called when the model has been cut back to stay in its memory budget.
+  std::function<void()> on_shrink;
 
  private:
   uint64_t categories_read() const;

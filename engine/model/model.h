@@ -21,6 +21,7 @@ class Model {
 
   const Settings& settings() const { return state_.settings; }
   const Stream& stream() const { return state_.stream; }
+  const Bookmark& bookmark() const { return state_.bookmark; }
   const Records& records() const { return *records_; }
   const Vocabulary& vocabulary() const { return records_->vocabulary; }
   const EdgeGraph& graph() const { return records_->graph; }
@@ -48,13 +49,16 @@ class MutableModel : public Model {
   explicit MutableModel(Store store, const SettingValues& asked = {})
       : Model(std::move(store), asked) {}
 
+  using Model::bookmark;
   using Model::records;
   using Model::stream;
   Records& records() { return *records_; }
   Stream& stream() { return state_.stream; }
+  Bookmark& bookmark() { return state_.bookmark; }
   Store& store() { return std::get<Store>(files_); }
 
   void checkpoint() { store().checkpoint(encode(state_)); }
+  void checkpoint_afresh() { store().checkpoint_afresh(encode(state_)); }
 };
 
 }  // namespace catena

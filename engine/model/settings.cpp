@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cmath>
 #include <vector>
 
 #include "store/error.h"
@@ -84,6 +86,25 @@ std::string show_composition(const Settings& settings) {
   return fmt::format("{}:{}", known->name, settings.compose.threshold);
 }
 
+constexpr std::string_view kSizeUnits = "KMGT";
+
+void parse_memory(Settings& settings, std::string_view text) {
+  double amount = 0;
+  const char* const end = std::from_chars(text.begin(), text.end(), amount).ptr;
+  const std::string_view unit(end, text.end());
+  const size_t power = unit.empty() ? unit.npos : kSizeUnits.find(unit[0] & ~0x20);
+  const double bytes = std::ldexp(amount, 10 * static_cast<int>(power + 1));
+  const std::string_view rest = unit.substr(power == unit.npos ? 0 : 1);
+  if (!(rest.empty() || rest == "B" || rest == "iB") || !(bytes >= 0x1p25 && bytes <= 0x1p50))
+    throw UsageError("--memory takes a size from 32M to 1024T, such as 500M or 4G, not '{}'", text);
+  settings.memory = static_cast<uint64_t>(bytes) >> 20 << 20;
+}
+
+std::string show_memory(const Settings& settings) {
+  const size_t power = std::min<size_t>(std::countr_zero(settings.memory) / 10, kSizeUnits.size());
+  return fmt::format("{}{}", settings.memory >> 10 * power, kSizeUnits[power - 1]);
+}
+
 Settings preset_named(std::string_view name) {
   Settings settings;
   if (name == "default") return settings;
@@ -126,6 +147,8 @@ std::span<const Setting> all_settings() {
              "Episodes in a recycling period"),
       number("recycle-below", &Settings::recycle_below, 0, kMostEpisodes, false,
              "Remove composed categories seen fewer times than this in a whole period"),
+      {"memory", "SIZE", "The most memory to use; near it, the least useful is recycled", false,
+       parse_memory, show_memory},
       number("seed", &Settings::seed, 0, UINT64_MAX, false, "Seed of the random choices"),
       toggle("bytes", &Settings::bytes, true, true, "Learn bytes, untouched, and not text"),
   };

@@ -28,6 +28,7 @@ struct Settings {
   bool ratings = true;
   uint64_t recycle_every = 10'000'000;
   uint64_t recycle_below = 0;
+  uint64_t memory = uint64_t{8} << 30;
   uint64_t seed = 1;
   bool bytes = false;
 

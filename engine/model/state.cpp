@@ -26,6 +26,9 @@ std::string encode(const State& state) {
     window[i].setBytes(token.bytes);
     window[i++].setCharacters(token.characters);
   }
+
+  if (!state.bookmark.marks.empty()) root.setBookmark(as_data(encode(state.bookmark.marks)));
+  root.setInDocument(state.bookmark.in_document);
   return to_bytes(message);
 }
 
@@ -44,7 +47,9 @@ State decode_state(std::string_view bytes) {
   for (const auto token : stream.getWindow())
     state.stream.window.push_back(
         {CategoryId(token.getCategory()), token.getBytes(), token.getCharacters()});
-  if (state.stream.view.cursor > state.stream.view.text.size() ||
+  state.bookmark = {decode_marks(as_view(root.getBookmark())), root.getInDocument()};
+  if ((state.bookmark.in_document && state.bookmark.marks.empty()) ||
+      state.stream.view.cursor > state.stream.view.text.size() ||
       state.stream.played > state.stream.window.size())
     throw Error("the model's place in its document is damaged; restore it from a copy");
   return state;

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/model/marks.h"
 #include "engine/model/settings.h"
 #include "engine/model/stream.h"
 
@@ -12,6 +13,7 @@ namespace catena {
 struct State {
   Settings settings;
   Stream stream;
+  Bookmark bookmark{};
 };
 
 std::string encode(const State& state);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 
+#include "engine/input/files.h"
 #include "store/error.h"
 
 namespace catena {
@@ -14,6 +14,7 @@ namespace {
 struct Entry {
   enum class Kind : uint32_t { kMonth, kBegin, kText, kEnd } kind;
   uint32_t bytes;
+  uint64_t origin;  // of a document that begins: its number, then a bit for piped
 };
 
 [[noreturn]] void fail_spool() {
@@ -28,7 +29,7 @@ class Recorder : public TextSink {
 
   void begin_document(const Document& document) override {
     write(Entry::Kind::kMonth, document.month);
-    write(Entry::Kind::kBegin, document.file);
+    write(Entry::Kind::kBegin, document.file, 2 * document.origin.number + document.origin.piped);
     sink_.begin_document(document);
   }
   void text(std::string_view piece) override {
@@ -42,8 +43,8 @@ class Recorder : public TextSink {
   void tick(const InputProgress& progress) override { sink_.tick(progress); }
 
  private:
-  void write(Entry::Kind kind, std::string_view bytes) {
-    const Entry entry{kind, static_cast<uint32_t>(bytes.size())};
+  void write(Entry::Kind kind, std::string_view bytes, uint64_t origin = 0) {
+    const Entry entry{kind, static_cast<uint32_t>(bytes.size()), origin};
     if (std::fwrite(&entry, sizeof entry, 1, spool_) != 1 ||
         std::fwrite(bytes.data(), 1, bytes.size(), spool_) != bytes.size())
       fail_spool();
@@ -68,6 +69,7 @@ void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
         break;
       case Entry::Kind::kBegin:
         document.file = bytes;
+        document.origin = {entry.origin % 2 == 1, entry.origin / 2};
         sink.begin_document(document);
         break;
       case Entry::Kind::kText:
@@ -81,8 +83,6 @@ void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
     sink.tick({done, total});
   }
 }
-
-bool is_pipe(const std::string& input) { return input == "-" || std::filesystem::is_other(input); }
 
 }  // namespace
 

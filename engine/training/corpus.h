@@ -18,6 +18,9 @@ class Corpus {
 
   void read(TextSink& sink);
 
+  const std::vector<std::string>& inputs() const { return inputs_; }
+  const InputOptions& options() const { return options_; }
+
  private:
   std::vector<std::string> inputs_;
   InputOptions options_;

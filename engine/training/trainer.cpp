@@ -7,6 +7,9 @@
 namespace catena {
 namespace {
 
+// Thrown through the reading, to end it.
+struct StopAsked {};
+
 // Whether `clock` falls on a grid that starts with steps of `step` and doubles them whenever the
 // clock has doubled, so that a history grows with the logarithm of the training.
 bool is_milestone(uint64_t clock, uint64_t step, uint64_t per_doubling) {
@@ -25,22 +28,116 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
     : model_(model),
       plan_(std::move(plan)),
       corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1),
-      learner_(model) {
+      learner_(model),
+      resumer_(model, *this),
+      memory_(model.store(), model.settings().memory) {
   if (!plan_.test_inputs.empty())
     test_corpus_.emplace(plan_.test_inputs, without_months(model.reading(plan_.reading)), true);
   learner_.on_beat = [this](uint64_t clock) { beat(clock); };
 }
 
-void Trainer::run() {
-  learner_.end_document();  // one that an earlier run left unfinished
+bool Trainer::run() {
+  learner_.on_shrink = on_shrink;
+  try {
+    bool complete = true;
+    try {
+      run_passes();
+    } catch (const StopAsked&) {
+      complete = false;
+    }
+    if (complete || unsaved_) checkpoint();
+    return complete;
+  } catch (const std::bad_alloc&) {
+    fail(fmt::format("the machine has too little memory for the model to grow past {} MB; free "
+                     "some, or lower --memory",
+                     model_.store().bytes() >> 20),
+         unsaved_);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    // Text just before damage is suspect, and a file can be read again. A pipe cannot.
+    fail(error.what(), unsaved_from_pipe_);
+  }
+}
+
+void Trainer::run_passes() {
   for (pass_ = 1;; ++pass_) {
-    learner_.composing = pass_ == 1 || plan_.compose_every_pass;
-    corpus_.read(*this);
-    record_history(true);
+    const PassReport report = resumer_.read(corpus_, pass_);
+    if (on_pass) on_pass(pass_, report);
+    if (report.learned) {
+      model_.store().append(kHistoryLog, encode(measure(true)));
+    } else if (pass_ == plan_.passes) {
+      measure(true);
+    }
     earlier_passes_bytes_ += this_pass_bytes_;
     if (pass_ == plan_.passes) break;
   }
+}
+
+void Trainer::text(std::string_view piece) {
+  teach(pass_, [&] { learner_.read(piece); });
+  learned_ = {pass_, document_.file, document_.origin.piped, resumer_.bytes_of_file(),
+              learned_.bytes + piece.size()};
+  unsaved_from_pipe_ = unsaved_from_pipe_ || learned_.piped;
+  if (learned_.bytes >= next_memory_check_) {
+    next_memory_check_ = learned_.bytes + (16 << 10);
+    if (!memory_.make_room()) throw std::bad_alloc();
+  }
+  if (!learned_.piped) stop_if_asked();  // what was taken from a pipe is learned first
+  checkpoint_if_due();
+}
+
+void Trainer::end_document_of(uint32_t pass) {
+  teach(pass, [&] { learner_.end_document(); });
+}
+
+void Trainer::teach(uint32_t pass, const std::function<void()>& lesson) {
+  learner_.composing = pass == 1 || plan_.compose_every_pass;
+  whole_ = false;
+  lesson();
+  whole_ = unsaved_ = true;
+}
+
+void Trainer::checkpoint() {
+  const Time::time_point start = Time::now();
+  Place place = learned_;
+  whole_ = false;
+  resumer_.save();
   model_.checkpoint();
+  whole_ = true;
+  saved_ = std::move(place);
+  unsaved_ = unsaved_from_pipe_ = false;
+  last_checkpoint_ = Time::now();
+  checkpoint_took_ = last_checkpoint_ - start;
+}
+
+void Trainer::checkpoint_if_due() {
+  using Seconds = std::chrono::duration<double>;
+  const double usual = std::max(60.0, 20 * Seconds(checkpoint_took_).count());
+  const double waited = Seconds(Time::now() - last_checkpoint_).count();
+  if (unsaved_ && waited >= plan_.checkpoint_every.value_or(usual)) checkpoint();
+}
+
+void Trainer::stop_if_asked() const {
+  if (should_stop && should_stop()) throw StopAsked{};
+}
+
+void Trainer::fail(std::string_view cause, bool worth_saving) {
+  try {
+    if (whole_ && worth_saving) checkpoint();
+  } catch (const std::exception& error) {
+    throw Error("{}; then {}. {}", cause, error.what(), holdings());
+  }
+  throw Error("{}. {}", cause, holdings());
+}
+
+std::string Trainer::holdings() const {
+  if (saved_.bytes == 0) return "Nothing of this run's input was saved";
+  return fmt::format(
+      "The model holds this run's input up to byte {} of the text of {}, in pass {}; {}",
+      saved_.bytes_of_file, saved_.file, saved_.pass,
+      saved_.piped ? "text piped to it again will be learned again"
+                   : "the same command goes on from there");
 }
 
 HistoryPoint Trainer::status() const {
@@ -55,6 +152,8 @@ HistoryPoint Trainer::status() const {
 }
 
 void Trainer::tick(const InputProgress& progress) {
+  stop_if_asked();
+  checkpoint_if_due();
   this_pass_bytes_ = progress.done;
   if (!on_progress) return;
   InputProgress overall{earlier_passes_bytes_ + progress.done, std::nullopt};
@@ -67,10 +166,11 @@ void Trainer::beat(uint64_t clock) {
   const bool test_due =
       test_corpus_ && (plan_.test_every == 0 ? is_milestone(clock, 50 * Learner::kBeat, 3)
                                              : clock % plan_.test_every < Learner::kBeat);
-  if (test_due || is_milestone(clock, kRecentEpisodes, 16)) record_history(test_due);
+  if (test_due || is_milestone(clock, kRecentEpisodes, 16))
+    model_.store().append(kHistoryLog, encode(measure(test_due)));
 }
 
-void Trainer::record_history(bool with_test) {
+HistoryPoint Trainer::measure(bool with_test) {
   HistoryPoint point = status();
   if (with_test && test_corpus_) {
     Evaluator evaluator(model_, {.top = 1});
@@ -78,7 +178,7 @@ void Trainer::record_history(bool with_test) {
     point.test = evaluator.total().performance();
     if (on_test) on_test(point);
   }
-  model_.store().append(kHistoryLog, encode(point));
+  return point;
 }
 
 }  // namespace catena

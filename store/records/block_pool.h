@@ -18,6 +18,8 @@ class BlockPool {
   static_assert(kUnit >= sizeof(uint64_t));
 
  public:
+  static constexpr uint64_t kUnitBytes = kUnit;
+
   BlockPool(Region& region, Cell<FreeLists> free) : region_(&region), free_(free) {}
 
   // Sets up a new model's empty pool.
@@ -54,6 +56,17 @@ class BlockPool {
     region_->prefetch(block * kUnit + byte);
   }
 
+  // For whoever has moved every block in use to below `units`.
+  void truncate(uint64_t units) {
+    *free_ = {};
+    region_->resize(units * kUnit);
+  }
+
+  uint64_t units() const { return region_->size() / kUnit; }
+  uint64_t next_free(uint64_t block) const {
+    std::memcpy(&block, region_->at(block * kUnit), sizeof block);
+    return block;
+  }
   uint64_t bytes() const { return region_->size(); }
   const FreeLists& free_lists() const { return *free_; }
 

@@ -48,6 +48,10 @@ class CategoryTrie {
   void reset(uint64_t nodes);
 
   uint64_t nodes() const { return totals_->nodes; }
+  uint64_t slots() const { return nodes_.size(); }
+  static uint64_t steps_to(size_t bytes) {
+    return 1 + (bytes - std::min(bytes, kRootStep) + kStep - 1) / kStep;
+  }
   static uint64_t most_nodes_for(size_t bytes) { return 1 + bytes / kStep; }
 
  private:

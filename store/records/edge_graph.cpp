@@ -49,4 +49,24 @@ void EdgeGraph::remove_categories(const std::vector<bool>& gone) {
   }
 }
 
+void EdgeGraph::renumber(std::span<const CategoryId> new_ids) {
+  uint64_t end = width_;
+  for (uint64_t index = width_; index < groups_.size(); ++index) {
+    EdgeGroup group = groups_[index];
+    const MutableEdges span = edit(group);
+    const bool stays = new_ids[index / width_] != kNoCategory;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; stays && i < span.size; ++i) {
+      span.targets[kept] = new_ids[static_cast<size_t>(span.targets[i])];
+      span.weights[kept] = span.weights[i];
+      kept += span.targets[kept] != kNoCategory ? 1 : 0;
+    }
+    totals_->edges -= span.size - kept;
+    group.size = kept;
+    if (kept == 0) move(group, 0);
+    if (stays) groups_[end++] = group;
+  }
+  groups_.resize(std::min(end, groups_.size()));
+}
+
 }  // namespace catena

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "store/records/block_pool.h"
@@ -52,6 +53,11 @@ class EdgeGraph {
   uint64_t id_limit() const { return groups_.size() / width_; }
   // Drops every edge from or to an id that is set in `gone`, and resets its ratings.
   void remove_categories(const std::vector<bool>& gone);
+  // Gives each category its new id, which is no higher, and drops those that get kNoCategory.
+  void renumber(std::span<const CategoryId> new_ids);
+
+  const Pool& pool() const { return pool_; }
+  Pool& pool() { return pool_; }
 
   void prefetch_groups(CategoryId id) const {
     groups_.prefetch(first_group(id));

@@ -1,17 +1,11 @@
 #include "store/records/vocabulary.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace catena {
-namespace {
 
 static_assert(kMaxCategoryBytes <= Region::kReach);
-
-// Texts of more than 8 bytes take blocks of 16, 32, ... 1,024.
-uint32_t size_class_of(size_t bytes) { return std::bit_width((bytes - 1) / 16); }
-uint64_t units_of(size_t bytes) { return uint64_t{1} << size_class_of(bytes); }
-
-}  // namespace
 
 void Vocabulary::create() {
   categories_.resize(1);
@@ -42,6 +36,7 @@ CategoryId Vocabulary::add(std::string_view text, uint32_t characters, uint32_t 
   if (text.size() > sizeof category.text) {
     category.text = texts_.allocate(size_class_of(text.size()), units_of(text.size()));
     bytes = texts_.at(category.text, 1);
+    totals_->text_units += units_of(text.size());
   }
   std::memcpy(bytes, text.data(), text.size());
 
@@ -53,14 +48,52 @@ CategoryId Vocabulary::add(std::string_view text, uint32_t characters, uint32_t 
 void Vocabulary::remove(std::span<const CategoryId> ids) {
   for (const CategoryId id : ids) {
     Category& category = categories_[id];
-    if (category.bytes > sizeof category.text)
-      texts_.release(category.text, size_class_of(category.bytes), units_of(category.bytes));
+    release_text(category);
     category = {};
     category.text = totals_->first_free;
     totals_->first_free = static_cast<uint64_t>(id);
   }
   totals_->categories -= ids.size();
   rebuild_trie(trie_.nodes());
+}
+
+void Vocabulary::release_text(const Category& category) {
+  if (category.bytes <= sizeof category.text) return;
+  texts_.release(category.text, size_class_of(category.bytes), units_of(category.bytes));
+  totals_->text_units -= units_of(category.bytes);
+}
+
+void Vocabulary::renumber(std::span<const CategoryId> new_ids) {
+  uint64_t kept = 0, most_nodes = 0;
+  for_each([&](CategoryId id) {
+    const CategoryId new_id = new_ids[static_cast<size_t>(id)];
+    if (new_id == kNoCategory) return release_text(categories_[id]);
+    categories_[new_id] = categories_[id];
+    ++kept;
+    most_nodes += CategoryTrie::steps_to(categories_[id].bytes);
+  });
+  categories_.resize(kept + 1);
+  totals_->categories = kept;
+  totals_->first_free = 0;
+  rebuild_trie(std::min(most_nodes, trie_.nodes()));
+}
+
+void Vocabulary::pack_texts() {
+  std::vector<CategoryId> owners;
+  for_each([&](CategoryId id) {
+    if (categories_[id].bytes > sizeof(Category::text)) owners.push_back(id);
+  });
+  std::ranges::sort(owners, {}, [&](CategoryId id) { return categories_[id].text; });
+  uint64_t end = 1;
+  for (const CategoryId id : owners) {
+    Category& category = categories_[id];
+    const uint64_t units = units_of(category.bytes);
+    std::memmove(texts_.at(end, units), texts_.at(category.text, units),
+                 units * TextPool::kUnitBytes);
+    category.text = end;
+    end += units;
+  }
+  texts_.truncate(end);
 }
 
 void Vocabulary::index(CategoryId id) {

@@ -12,6 +12,7 @@ namespace catena {
 struct VocabularyTotals {
   uint64_t categories;
   uint64_t first_free;
+  uint64_t text_units;        // in the blocks of texts in use
   uint32_t most_bytes;        // in any category
   uint32_t most_ascii_bytes;  // that any category begins with
 };
@@ -78,6 +79,18 @@ class Vocabulary {
   CategoryId add(std::string_view text, uint32_t characters, uint32_t split, uint64_t clock);
   // Takes time in proportion to the whole vocabulary, so remove many at once.
   void remove(std::span<const CategoryId> ids);
+  // Gives each category its new id, in the same order and with no gaps, and drops those that get
+  // kNoCategory.
+  void renumber(std::span<const CategoryId> new_ids);
+  // Moves the texts together, and gives the free blocks back.
+  void pack_texts();
+
+  const VocabularyTotals& totals() const { return *totals_; }
+  const TextPool& texts() const { return texts_; }
+  const CategoryTrie& trie() const { return trie_; }
+  // Texts of more than 8 bytes take blocks of 16, 32, ... 1,024.
+  static uint32_t size_class_of(size_t bytes) { return std::bit_width((bytes - 1) / 16); }
+  static uint64_t units_of(size_t bytes) { return uint64_t{1} << size_class_of(bytes); }
 
  private:
   static bool begins_with_ascii(std::string_view text) {
@@ -86,6 +99,7 @@ class Vocabulary {
     return (word & 0x8080808080808080) == 0;
   }
 
+  void release_text(const Category& category);
   void index(CategoryId id);
   void rebuild_trie(uint64_t nodes);
 

@@ -1,3 +1,5 @@
+#include <bit>
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "engine/training/trainer.h"
@@ -8,6 +10,22 @@
 
 namespace catena {
 namespace {
+
+volatile std::sig_atomic_t stop_signal = 0;
+
+void catch_stop_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto before = std::signal(signal, [](int caught) { stop_signal = caught; });
+    if (signal == SIGHUP && before == SIG_IGN) std::signal(signal, SIG_IGN);  // under nohup
+  }
+}
+
+// A shell stops its script only if the command died of the signal.
+void die_of_stop_signal() {
+  if (stop_signal == 0) return;
+  std::signal(stop_signal, SIG_DFL);
+  std::raise(stop_signal);
+}
 
 void add_settings(CLI::App& app, SettingValues& asked) {
   const SettingValues usual = values_of(new_settings({}));
@@ -37,29 +55,56 @@ std::string describe(const HistoryPoint& point) {
                      with_commas(point.edges), point.online.matching);
 }
 
+std::string describe(uint32_t pass, const PassReport& report) {
+  const uint64_t others = report.skipped_files - 1;
+  return fmt::format("pass {}: skipped {} bytes already learned, in {}{}", pass,
+                     with_commas(report.skipped_bytes), report.first_skipped_file,
+                     others > 0 ? fmt::format(" and {} more", with_commas(others)) : "");
+}
+
 void train(const Tool& tool, const std::string& path, SettingValues asked,
            const TrainingPlan& plan) {
   if (plan.reading.bytes) asked["bytes"] = "true";
+  catch_stop_signals();
   MutableModel model(Store::open(path), asked);
   Trainer trainer(model, plan);
   Progress progress(tool.quiet());
   trainer.on_progress = [&](const InputProgress& done) {
     progress.update(done, [&] { return describe(trainer.status()); });
   };
+  const auto say = [&](std::string_view remark) {
+    progress.clear();
+    tool.say(remark);
+  };
   std::optional<Performance> tested;
   trainer.on_test = [&](const HistoryPoint& point) {
     tested = point.test;
-    progress.clear();
-    tool.say(fmt::format("pass {}, {} episodes: test matching {:.3f}", point.pass,
-                         with_commas(point.episodes), point.test->matching));
+    say(fmt::format("pass {}, {} episodes: test matching {:.3f}", point.pass,
+                    with_commas(point.episodes), point.test->matching));
   };
-  trainer.run();
+  uint64_t skipped_bytes = 0, shrinks = 0;
+  trainer.on_pass = [&](uint32_t pass, const PassReport& report) {
+    skipped_bytes += report.skipped_bytes;
+    if (report.skipped_files > 0) say(describe(pass, report));
+    if (report.skipped_files > 0 && !report.learned && pass == plan.passes)
+      say(fmt::format("nothing is new; --passes {} would learn it once more", pass + 1));
+  };
+  trainer.on_shrink = [&] {
+    if (!std::has_single_bit(++shrinks)) return;
+    say(fmt::format("near --memory {}: recycled the least useful fifth of the model ({} so far)",
+                    values_of(model.settings()).at("memory"), shrinks));
+  };
+  trainer.should_stop = [] { return stop_signal != 0; };
+  if (!trainer.run()) return say("stopped. " + trainer.holdings());
   progress.clear();
 
   HistoryPoint result = trainer.status();
   result.test = tested;
-  if (tool.json()) return print_json(json_of(result));
-  print_line(printable(path) + ": " + describe(result));
+  if (!tool.json()) return print_line(printable(path) + ": " + describe(result));
+  Json json = json_of(result);
+  json["skipped_bytes"] = skipped_bytes;
+  json["budget_recyclings"] = shrinks;
+  print_json(json);
 }
 
 }  // namespace
@@ -85,7 +130,13 @@ int main(int argc, char** argv) {
       ->allow_extra_args(false);
   app.add_option("--test-every", plan.test_every, "Episodes between tests [growing]")
       ->check(CLI::Range(Learner::kBeat, uint64_t{1} << 48));
+  app.add_option("--checkpoint-every", plan.checkpoint_every,
+                 "Seconds between checkpoints [60, or more for a large model]")
+      ->type_name("SECONDS")
+      ->check(CLI::NonNegativeNumber);
   add_input_options(app, plan.reading);
   add_settings(app, asked);
-  return tool.run(argc, argv, [&] { train(tool, path, asked, plan); });
+  const int status = tool.run(argc, argv, [&] { train(tool, path, asked, plan); });
+  if (status == 0) die_of_stop_signal();
+  return status;
 }

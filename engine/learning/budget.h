@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/model/model.h"
+
+namespace catena {
+
+// What a model costs against its budget. It is counted in records, so it does not depend on the
+// machine, on checkpoints, or on where the records lie.
+uint64_t counted_bytes(const Records& records);
+// The most that this may be, given `memory` for the whole process.
+uint64_t counted_limit(uint64_t memory);
+
+// If the model has reached its limit, drops its least useful fifth and returns true. The remaining
+// categories get new ids.
+bool keep_in_budget(MutableModel& model, uint64_t clock);
+
+}  // namespace catena

@@ -1,0 +1,68 @@
+#include "engine/training/memory_watch.h"
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+
+namespace catena {
+namespace {
+
+constexpr uint64_t kMegabyte = uint64_t{1} << 20;
+
+// The number after `label` at the start of a line; with no label, the file's first.
+std::optional<uint64_t> number_in(const std::string& path, std::string_view label = "") {
+  std::ifstream file(path);
+  for (std::string word; !label.empty() && file >> word && word != label;)
+    file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  uint64_t number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
+// Hash tables double at a stroke. The other regions grow by little in one slice of text.
+bool doubles(std::string_view region) { return region == "trie"; }
+
+}  // namespace
+
+uint64_t spare_memory(const std::string& root) {
+  const auto kilobytes = number_in(root + "/proc/meminfo", "MemAvailable:");
+  uint64_t spare = kilobytes ? *kilobytes << 10 : UINT64_MAX;
+
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::string group = line.substr(3) + "/"; !group.empty();) {
+      group.resize(group.rfind('/'));
+      const std::string folder = (root + "/sys/fs/cgroup").append(group);
+      const auto limit = number_in(folder + "/memory.max");
+      if (!limit) continue;
+      const uint64_t used = number_in(folder + "/memory.stat", "anon").value_or(0);
+      spare = std::min(spare, *limit - std::min(*limit, used));
+    }
+  }
+  return spare;
+}
+
+bool MemoryWatch::make_room() {
+  try {
+    uint64_t growth = 0;
+    for (const std::string& name : store_.region_names()) {
+      Region& region = store_.region(name);
+      const uint64_t more = doubles(name) ? region.size() : std::min(region.size(), 4 * kMegabyte);
+      region.reserve(region.size() + more);
+      growth += more;
+    }
+    const uint64_t bytes = store_.bytes();
+    if (const uint64_t wanted = 4 * kMegabyte + bytes / 16; set_aside_->size() < wanted)
+      set_aside_.emplace(wanted + wanted / 4);
+
+    // With overcommit, a mapping is granted that the machine cannot fill.
+    const uint64_t needed =
+        16 * kMegabyte + std::min(growth, (budget_ - std::min(budget_, bytes)) / 2);
+    if (++calls_ % 8 != 0 || spare_memory() >= needed) return true;
+  } catch (const std::bad_alloc&) {
+  }
+  set_aside_.reset();
+  return false;
+}
+
+}  // namespace catena

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "store/mapping.h"
+#include "store/store.h"
+
+namespace catena {
+
+// What the kernel could still give this process, within its control groups. `root` is for tests.
+uint64_t spare_memory(const std::string& root = "");
+
+// Finds out ahead of time that the machine is running short, while the model is still whole and
+// there is memory enough to save it.
+class MemoryWatch {
+ public:
+  MemoryWatch(Store& store, uint64_t budget) : store_(store), budget_(budget) {}
+
+  // Gets room for the next slice of text. Once it has failed, only a checkpoint may follow.
+  bool make_room();
+
+ private:
+  Store& store_;
+  uint64_t budget_;
+  uint64_t calls_ = 0;
+  std::optional<Pages> set_aside_{std::in_place};  // address space for that checkpoint
+};
+
+}  // namespace catena
