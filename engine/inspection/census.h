@@ -9,7 +9,9 @@ namespace catena {
 
 // Counts of categories, as in the paper's Figure 7.
 struct Census {
-  // Entry 0: never the target. Entry n: the target from 2^(n-1) to 2^n - 1 times.
+  // The entries of by_frequency begin at 0, 1, 2, 4, 8 and so on.
+  static uint64_t least_frequency(size_t entry) { return (uint64_t{1} << entry) / 2; }
+
   std::vector<uint64_t> by_frequency;
   std::vector<uint64_t> by_length;
 };

@@ -55,6 +55,21 @@ TEST_CASE("each month and file scores as it does alone", "[report]") {
   CHECK_THAT(scratch.run("cateval m a --by month").err, Contains("a: its month is unknown"));
 }
 
+TEST_CASE("the census counts categories by frequency and length", "[report]") {
+  const Scratch scratch;
+  const auto census = scratch
+                          .run(
+                              "printf abbcccdddd | cattrain m --preset paper --compose none >&2; "
+                              "catinspect m --census --json")
+                          .json();
+  const auto& frequencies = census["frequencies"];
+  REQUIRE(frequencies.size() == 4);
+  CHECK(frequencies[1] == nlohmann::json{{"from", 1}, {"categories", 1}});
+  CHECK(frequencies[2] == nlohmann::json{{"from", 2}, {"categories", 2}});
+  CHECK(frequencies[3] == nlohmann::json{{"from", 4}, {"categories", 1}});
+  CHECK(census["lengths"].size() == 1);
+}
+
 TEST_CASE("the report is one page that shows the results, and learned text as text", "[report]") {
   const Scratch scratch;
   write_news(scratch);

@@ -157,7 +157,7 @@ std::string categories(const Report& report) {
   std::vector<std::string> frequencies, lengths;
   for (size_t i = 0; i < census.by_frequency.size(); ++i) {
     counts.points.push_back({double(i), double(census.by_frequency[i])});
-    frequencies.push_back(with_commas((uint64_t{1} << i) / 2) + (i > 1 ? "+" : ""));
+    frequencies.push_back(with_commas(Census::least_frequency(i)) + (i > 1 ? "+" : ""));
   }
   for (size_t length = 1; length < std::min(census.by_length.size(), kLongestShown + 1); ++length)
     lengths.push_back(std::to_string(length));

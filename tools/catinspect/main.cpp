@@ -25,7 +25,9 @@ int main(int argc, char** argv) {
           ->check(CLI::IsMember(list_orders())),
       app.add_option("--min-frequency", query.min_frequency, "Leave out rarer categories")
           ->check(CLI::NonNegativeNumber)};
-  for (CLI::Option* option : listing) option->excludes(node);
+  auto* census =
+      app.add_flag("--census", "Count the categories by frequency and by length")->excludes(node);
+  for (CLI::Option* option : listing) option->excludes(node)->excludes(census);
 
   return tool.run(argc, argv, [&] {
     const Model model(path);
@@ -33,6 +35,7 @@ int main(int argc, char** argv) {
       tool.json() ? print_json(json_of(result)) : print_table(result);
     };
     if (*node) return show(report_node(model, text, query.top));
+    if (*census) return show(take_census(model));
     if (!*top && std::ranges::all_of(listing, &CLI::Option::empty)) return show(model);
     query.order = list_orders().at(order);
     show(list_categories(model, query));

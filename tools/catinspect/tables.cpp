@@ -68,6 +68,19 @@ void print_table(const Model& model) {
   print_field("settings", options);
 }
 
+void print_table(const Census& census) {
+  const auto print_row = [](uint64_t value, uint64_t categories) {
+    if (categories > 0)
+      print_line(fmt::format("{:>14}  {:>12}", with_commas(value), with_commas(categories)));
+  };
+  print_line("frequency from    categories");
+  for (size_t i = 0; i < census.by_frequency.size(); ++i)
+    print_row(Census::least_frequency(i), census.by_frequency[i]);
+  print_line("\n        length    categories");
+  for (size_t length = 0; length < census.by_length.size(); ++length)
+    print_row(length, census.by_length[length]);
+}
+
 void print_table(const NodeReport& node) {
   if (node.category) {
     print_line(fmt::format("{} is category {}", in_quotes(node.text),

@@ -69,6 +69,16 @@ Json json_of(const Breakdown& breakdown) {
   return list;
 }
 
+Json json_of(const Census& census) {
+  Json frequencies = Json::array(), lengths = Json::array();
+  for (size_t i = 0; i < census.by_frequency.size(); ++i)
+    frequencies.push_back(
+        {{"from", Census::least_frequency(i)}, {"categories", census.by_frequency[i]}});
+  for (size_t length = 1; length < census.by_length.size(); ++length)
+    lengths.push_back({{"length", length}, {"categories", census.by_length[length]}});
+  return {{"frequencies", frequencies}, {"lengths", lengths}};
+}
+
 Json json_of(const NodeReport& node) {
   Json value = text_json(node.text);
   value["is_category"] = node.category.has_value();

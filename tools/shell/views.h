@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/evaluation/breakdown.h"
+#include "engine/inspection/census.h"
 #include "engine/inspection/listing.h"
 #include "engine/inspection/node_report.h"
 #include "tools/shell/output.h"
@@ -12,6 +13,7 @@ Json json_of(const Model& model);
 Json json_of(const HistoryPoint& point);
 Json json_of(const Tally& tally);
 Json json_of(const Breakdown& breakdown);
+Json json_of(const Census& census);
 Json json_of(const NodeReport& node);
 Json json_of(const std::vector<ListEntry>& entries);
 
