@@ -25,8 +25,9 @@ int main(int argc, char** argv) {
           ->check(CLI::IsMember(list_orders())),
       app.add_option("--min-frequency", query.min_frequency, "Leave out rarer categories")
           ->check(CLI::NonNegativeNumber)};
-  auto* census =
-      app.add_flag("--census", "Count the categories by frequency and by length")->excludes(node);
+  auto* census = app.add_flag("--census")
+                     ->description("Count the categories by frequency and by length")
+                     ->excludes(node);
   for (CLI::Option* option : listing) option->excludes(node)->excludes(census);
 
   return tool.run(argc, argv, [&] {
