@@ -64,4 +64,14 @@ struct HistoryPoint {
 struct Performance {
   matching @0 :Float64;
   meanLength @1 :Float64;
+  meanFrequency @2 :Float64;
+  # Of the targets in training. Measured in tests only.
+}
+
+# An entry of the log "months": how the model did on a month before it learned it.
+struct MonthScore {
+  month @0 :Text;
+  characters @1 :UInt64;
+  matching @2 :Float64;
+  coverage @3 :Float64;
 }

@@ -25,7 +25,7 @@ struct Tally {
   double top_accuracy() const { return ratio(correct_in_top, episodes); }
   double top_matching() const { return ratio(matched_in_top, episodes); }
   double partial_matching() const { return ratio(matched_in_part, episodes); }
-  Performance performance() const { return {matching(), mean_length()}; }
+  Performance performance() const { return {matching(), mean_length(), mean_frequency()}; }
 
   Tally& operator+=(const Tally& other) {
     episodes += other.episodes;

@@ -10,10 +10,11 @@ namespace {
 void write(const Performance& from, schema::Performance::Builder to) {
   to.setMatching(from.matching);
   to.setMeanLength(from.mean_length);
+  to.setMeanFrequency(from.mean_frequency);
 }
 
 Performance read(schema::Performance::Reader from) {
-  return {from.getMatching(), from.getMeanLength()};
+  return {from.getMatching(), from.getMeanLength(), from.getMeanFrequency()};
 }
 
 }  // namespace
@@ -53,6 +54,22 @@ HistoryPoint decode_history_point(std::string_view bytes) {
           root.getPass(),
           read(root.getOnline()),
           root.hasTest() ? std::optional(read(root.getTest())) : std::nullopt};
+}
+
+std::string encode(const MonthScore& score) {
+  capnp::MallocMessageBuilder message;
+  auto root = message.initRoot<schema::MonthScore>();
+  root.setMonth(score.month);
+  root.setCharacters(score.characters);
+  root.setMatching(score.matching);
+  root.setCoverage(score.coverage);
+  return to_bytes(message);
+}
+
+MonthScore decode_month_score(std::string_view bytes) {
+  Message message(bytes);
+  const auto root = message.root<schema::MonthScore>();
+  return {root.getMonth(), root.getCharacters(), root.getMatching(), root.getCoverage()};
 }
 
 }  // namespace catena

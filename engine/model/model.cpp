@@ -36,6 +36,12 @@ std::vector<HistoryPoint> Model::history() const {
   return points;
 }
 
+std::vector<MonthScore> Model::month_scores() const {
+  std::vector<MonthScore> scores;
+  for (const std::string& entry : log(kMonthsLog)) scores.push_back(decode_month_score(entry));
+  return scores;
+}
+
 InputOptions Model::reading(InputOptions options) const {
   if (options.bytes) changed_settings(settings(), {{"bytes", "true"}});
   options.bytes = settings().bytes;

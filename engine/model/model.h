@@ -28,6 +28,7 @@ class Model {
 
   std::vector<std::string> log(std::string_view name) const;
   std::vector<HistoryPoint> history() const;
+  std::vector<MonthScore> month_scores() const;
 
   // `options` as this model must read its input. Throws UsageError if they contradict it.
   InputOptions reading(InputOptions options) const;

@@ -16,9 +16,10 @@ bool is_milestone(uint64_t clock, uint64_t step, uint64_t per_doubling) {
   return clock % (step * std::bit_floor(std::max<uint64_t>(clock / step / per_doubling, 1))) == 0;
 }
 
-// The test input is read as the training input is, but is not limited to the same months.
-InputOptions without_months(InputOptions options) {
-  options.months = options.skip_months = "";
+// The test input is read as the training input is, but has months of its own.
+InputOptions with_months(InputOptions options, const std::string& months) {
+  options.months = months;
+  options.skip_months = "";
   return options;
 }
 
@@ -32,8 +33,15 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
       resumer_(model, *this),
       memory_(model.store(), model.settings().memory) {
   if (!plan_.test_inputs.empty())
-    test_corpus_.emplace(plan_.test_inputs, without_months(model.reading(plan_.reading)), true);
+    test_corpus_.emplace(plan_.test_inputs,
+                         with_months(model.reading(plan_.reading), plan_.test_months), true);
   learner_.on_beat = [this](uint64_t clock) { beat(clock); };
+}
+
+MonthScorer& Trainer::score_months(const std::filesystem::path& path) {
+  return months_.emplace(model_, path, [this] {
+    if (unsaved_) checkpoint();
+  });
 }
 
 bool Trainer::run() {
@@ -63,6 +71,7 @@ bool Trainer::run() {
 void Trainer::run_passes() {
   for (pass_ = 1;; ++pass_) {
     const PassReport report = resumer_.read(corpus_, pass_);
+    if (months_) months_->end_month();
     if (on_pass) on_pass(pass_, report);
     if (report.learned) {
       model_.store().append(kHistoryLog, encode(measure(true)));
@@ -74,7 +83,13 @@ void Trainer::run_passes() {
   }
 }
 
+void Trainer::begin_document(const Document& document) {
+  document_ = document;
+  if (months_ && pass_ == 1) months_->begin_document(document);
+}
+
 void Trainer::text(std::string_view piece) {
+  if (months_) months_->text(piece);
   teach(pass_, [&] { learner_.read(piece); });
   learned_ = {pass_, document_.file, document_.origin.piped, resumer_.bytes_of_file(),
               learned_.bytes + piece.size()};
@@ -85,6 +100,11 @@ void Trainer::text(std::string_view piece) {
   }
   if (!learned_.piped) stop_if_asked();  // what was taken from a pipe is learned first
   checkpoint_if_due();
+}
+
+void Trainer::end_document() {
+  if (months_) months_->end_document();
+  end_document_of(pass_);
 }
 
 void Trainer::end_document_of(uint32_t pass) {

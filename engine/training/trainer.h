@@ -9,6 +9,7 @@
 #include "engine/learning/learner.h"
 #include "engine/training/corpus.h"
 #include "engine/training/memory_watch.h"
+#include "engine/training/month_scorer.h"
 #include "engine/training/resume/resumer.h"
 
 namespace catena {
@@ -20,6 +21,7 @@ struct TrainingPlan {
   uint32_t passes = 1;
   bool compose_every_pass = false;
   std::vector<std::string> test_inputs;
+  std::string test_months;  // of the test inputs; all if empty
   uint64_t test_every = 0;  // in episodes; 0 for intervals that grow with the clock
   // In seconds. If absent, a minute, or longer if checkpoints would take over 5% of the time.
   std::optional<double> checkpoint_every;
@@ -34,6 +36,9 @@ class Trainer : private Pupil {
   // Returns false if `should_stop` ended it early, at a checkpoint. What it throws says what the
   // model on disk holds.
   bool run();
+
+  // Has the first pass score each month before learning it. `path` is the model's own.
+  MonthScorer& score_months(const std::filesystem::path& path);
 
   // The model as it is now.
   HistoryPoint status() const;
@@ -59,9 +64,9 @@ class Trainer : private Pupil {
     uint64_t bytes = 0;
   };
 
-  void begin_document(const Document& document) override { document_ = document; }
+  void begin_document(const Document& document) override;
   void text(std::string_view piece) override;
-  void end_document() override { end_document_of(pass_); }
+  void end_document() override;
   void end_interrupted_document(uint32_t pass) override { end_document_of(pass); }
   void tick(const InputProgress& progress) override;
 
@@ -82,6 +87,7 @@ class Trainer : private Pupil {
   std::optional<Corpus> test_corpus_;
   Learner learner_;
   Resumer resumer_;
+  std::optional<MonthScorer> months_;
   MemoryWatch memory_;
   uint64_t next_memory_check_ = 0;
   uint32_t pass_ = 1;

@@ -55,6 +55,58 @@ TEST_CASE("each month and file scores as it does alone", "[report]") {
   CHECK_THAT(scratch.run("cateval m a --by month").err, Contains("a: its month is unknown"));
 }
 
+TEST_CASE("cateval says how much of its input was in the training set", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  scratch.must("cattrain m" + kNews + "--months 1987-02; gzip <news.jsonl >other.gz");
+  const std::string renamed = "cateval m --json --field text --date-field date ";
+  const Outcome learned = scratch.run(renamed + "--months 1987-02 --report page.html <other.gz");
+  CHECK(learned.json()["share_in_training"] == 1);
+  CHECK_THAT(learned.err, Contains("100.0% of this input was in the training set"));
+  CHECK_THAT(read_file(scratch / "page.html"), Contains("in the training set"));
+  CHECK(scratch.run(renamed + "other.gz --skip-months 1987-06")
+            .json()["share_in_training"]
+            .get<double>() == Approx(0.5).margin(0.02));
+  const Outcome held_out = scratch.run(renamed + "other.gz --months 1987-03");
+  CHECK(held_out.json()["share_in_training"] == 0);
+  CHECK(held_out.err.empty());
+}
+
+TEST_CASE("each month is scored by the model of the months before it", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  const std::string fields = " --field text --date-field date ";
+  const auto months =
+      scratch.run("sort news.jsonl | cattrain m --score-months --passes 2 --json" + fields)
+          .json()["months"];
+  REQUIRE(months.size() == 2);
+  scratch.must("sort news.jsonl | cattrain plain --passes 2" + fields);
+  CHECK(scratch.run("cateval m" + kNews).out == scratch.run("cateval plain" + kNews).out);
+
+  std::string before = "1987-02";
+  for (const auto& month : months) {
+    scratch.must("sort news.jsonl | cattrain stepwise --months " + before + fields);
+    before = month["name"];
+    const auto alone = scratch.run("cateval stepwise --json --months " + before + kNews).json();
+    CHECK(month["matching"] == alone["matching"]);
+    CHECK(month["characters"] == alone["characters"]);
+  }
+  CHECK_THAT(scratch.must("cattrain shuffled --score-months" + kNews).err,
+             Contains("599 documents were learned but not scored"));
+}
+
+TEST_CASE("one archive can hold both the training months and the test months", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  const auto trained =
+      scratch
+          .run("cattrain m --json --months 1987-02 --test news.jsonl --test-months 1987-03" + kNews)
+          .json();
+  const auto tested = scratch.run("cateval m --json --months 1987-03" + kNews).json();
+  CHECK(trained["test_matching"] == tested["matching"]);
+  CHECK(trained["test_mean_frequency"] == tested["mean_frequency"]);
+}
+
 TEST_CASE("the census counts categories by frequency and length", "[report]") {
   const Scratch scratch;
   const auto census = scratch

@@ -3,6 +3,7 @@
 #include "engine/evaluation/evaluator.h"
 #include "engine/input/files.h"
 #include "engine/input/months.h"
+#include "engine/training/resume/overlap.h"
 #include "tools/cateval/report.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/tool.h"
@@ -58,13 +59,14 @@ void print_groups(const std::string& by, const std::vector<Breakdown::Group>& gr
 }
 
 void print_results(const Tool& tool, const Request& request, const Tally& total,
-                   const Breakdown& breakdown) {
+                   const Breakdown& breakdown, const Overlap::Result& overlap) {
   if (!tool.json()) {
     print_tally(total, request.options);
     if (!request.by.empty()) print_groups(request.by, breakdown.groups());
     return;
   }
   Json result = json_of(total);
+  result["share_in_training"] = overlap.share();
   if (!request.by.empty()) result["groups"] = json_of(breakdown);
   print_json(result);
 }
@@ -74,6 +76,15 @@ std::string name_selection(const Request& request) {
   if (!request.reading.months.empty()) name += ", months " + request.reading.months;
   if (!request.reading.skip_months.empty()) name += ", without " + request.reading.skip_months;
   return name;
+}
+
+// Empty if too little was learned to matter.
+std::string notice_of(const Overlap::Result& overlap) {
+  if (overlap.share() < 0.001) return {};
+  return fmt::format(
+      "{:.1f}% of this input was in the training set, first in {}, so the scores are too good; "
+      "evaluate on held-out text",
+      100 * overlap.share(), overlap.first_learned_file);
 }
 
 void evaluate(const Tool& tool, const Request& request) {
@@ -89,11 +100,15 @@ void evaluate(const Tool& tool, const Request& request) {
   if (!request.report.empty())
     evaluator.on_episode = std::bind_front(&TargetResults::add, &targets);
 
-  read_watched(request.inputs, model.reading(request.reading), evaluator, tool.quiet());
+  Overlap counter(model, evaluator);
+  read_watched(request.inputs, model.reading(request.reading), counter, tool.quiet());
+  const Overlap::Result overlap = counter.finish();
   if (evaluator.total().episodes == 0) throw Error("the input holds no text to evaluate");
-  print_results(tool, request, evaluator.total(), breakdown);
+  const std::string notice = notice_of(overlap);
+  if (!notice.empty()) tool.say(notice);
+  print_results(tool, request, evaluator.total(), breakdown, overlap);
   if (request.report.empty()) return;
-  write_report(request.report, {model, request.model, name_selection(request), "",
+  write_report(request.report, {model, request.model, name_selection(request), notice,
                                 evaluator.total(), breakdown, targets});
 }
 

@@ -141,6 +141,24 @@ std::string results_by_group(const Report& report) {
                  charts[0] + charts[1], html::table(names, rows));
 }
 
+std::string drift(const Report& report) {
+  std::vector<std::string> labels;
+  Series matching, coverage;
+  for (const MonthScore& score : report.model.month_scores()) {
+    matching.points.push_back({double(labels.size()), score.matching});
+    coverage.points.push_back({double(labels.size()), score.coverage});
+    labels.push_back(score.month);
+  }
+  if (labels.empty()) return {};
+  const auto chart = [&](const Measure& measure, const Series& series) {
+    return html::bar_chart(
+        {measure.name, std::string(measure.unit), "month", {series}, measure.scale}, labels);
+  };
+  return section("Drift in training",
+                 "Each month of the training input, scored before the model had learned it.",
+                 chart(kMeasures[0], matching) + chart(kMeasures[1], coverage));
+}
+
 // The share of each length, with the longest counted together.
 Series length_shares(const char* name, const std::vector<uint64_t>& counts, size_t longest) {
   const double total = std::max(1.0, std::accumulate(counts.begin(), counts.end(), 0.0));
@@ -217,7 +235,7 @@ std::string settings(const Report& report) {
 std::string report_page(const Report& report) {
   return html::page("Catena: " + report.model_name,
                     summary(report) + results_by_group(report) + learning_curves(report) +
-                        categories(report) + predictions(report, true) +
+                        drift(report) + categories(report) + predictions(report, true) +
                         predictions(report, false) + settings(report));
 }
 

@@ -62,8 +62,8 @@ std::string describe(uint32_t pass, const PassReport& report) {
                      others > 0 ? fmt::format(" and {} more", with_commas(others)) : "");
 }
 
-void train(const Tool& tool, const std::string& path, SettingValues asked,
-           const TrainingPlan& plan) {
+void train(const Tool& tool, const std::string& path, SettingValues asked, const TrainingPlan& plan,
+           bool score_months) {
   if (plan.reading.bytes) asked["bytes"] = "true";
   catch_stop_signals();
   MutableModel model(Store::open(path), asked);
@@ -94,9 +94,22 @@ void train(const Tool& tool, const std::string& path, SettingValues asked,
     say(fmt::format("near --memory {}: recycled the least useful fifth of the model ({} so far)",
                     values_of(model.settings()).at("memory"), shrinks));
   };
+  MonthScorer* months = score_months ? &trainer.score_months(path) : nullptr;
+  if (months != nullptr) {
+    months->on_score = [&](const MonthScore& score) {
+      say(fmt::format("{}, before learning it: matching {:.3f}, coverage {:.3f}", score.month,
+                      score.matching, score.coverage));
+    };
+  }
   trainer.should_stop = [] { return stop_signal != 0; };
   if (!trainer.run()) return say("stopped. " + trainer.holdings());
   progress.clear();
+
+  if (months != nullptr && months->late_documents() > 0)
+    say(
+        fmt::format("{} documents were learned but not scored, since a later month had begun; put "
+                    "the input in the order of time",
+                    with_commas(months->late_documents())));
 
   HistoryPoint result = trainer.status();
   result.test = tested;
@@ -104,6 +117,7 @@ void train(const Tool& tool, const std::string& path, SettingValues asked,
   Json json = json_of(result);
   json["skipped_bytes"] = skipped_bytes;
   json["budget_recyclings"] = shrinks;
+  if (score_months) json["months"] = json_of(model.month_scores());
   print_json(json);
 }
 
@@ -119,6 +133,7 @@ int main(int argc, char** argv) {
   std::string path;
   TrainingPlan plan;
   SettingValues asked;
+  bool score_months = false;
   CLI::App& app = tool.app();
   app.add_option("MODEL", path, "The model's directory")->required();
   app.add_option("INPUT", plan.inputs, "What to learn; standard input if none");
@@ -126,17 +141,22 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(1, 1'000'000));
   app.add_flag("--compose-every-pass", plan.compose_every_pass,
                "Go on composing after the first pass, which memorises the input");
-  app.add_option("--test", plan.test_inputs, "Held-out text to score at intervals")
-      ->allow_extra_args(false);
+  auto* test = app.add_option("--test", plan.test_inputs, "Held-out text to score at intervals")
+                   ->allow_extra_args(false);
+  app.add_option("--test-months", plan.test_months, "The months of the test input [all]")
+      ->type_name("LIST")
+      ->needs(test);
   app.add_option("--test-every", plan.test_every, "Episodes between tests [growing]")
       ->check(CLI::Range(Learner::kBeat, uint64_t{1} << 48));
+  app.add_flag("--score-months", score_months,
+               "Score each month before learning it, to show drift");
   app.add_option("--checkpoint-every", plan.checkpoint_every,
                  "Seconds between checkpoints [60, or more for a large model]")
       ->type_name("SECONDS")
       ->check(CLI::NonNegativeNumber);
   add_input_options(app, plan.reading);
   add_settings(app, asked);
-  const int status = tool.run(argc, argv, [&] { train(tool, path, asked, plan); });
+  const int status = tool.run(argc, argv, [&] { train(tool, path, asked, plan, score_months); });
   if (status == 0) die_of_stop_signal();
   return status;
 }

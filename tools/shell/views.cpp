@@ -30,7 +30,8 @@ Json json_of(const Model& model) {
           {"characters", records.clock->characters},
           {"online_matching", online_performance(records).matching},
           {"settings", values_of(model.settings())},
-          {"history", history}};
+          {"history", history},
+          {"months", json_of(model.month_scores())}};
 }
 
 Json json_of(const HistoryPoint& point) {
@@ -44,8 +45,19 @@ Json json_of(const HistoryPoint& point) {
   if (point.test) {
     value["test_matching"] = point.test->matching;
     value["test_mean_length"] = point.test->mean_length;
+    value["test_mean_frequency"] = point.test->mean_frequency;
   }
   return value;
+}
+
+Json json_of(const std::vector<MonthScore>& scores) {
+  Json list = Json::array();
+  for (const MonthScore& score : scores)
+    list.push_back({{"name", score.month},
+                    {"characters", score.characters},
+                    {"matching", score.matching},
+                    {"coverage", score.coverage}});
+  return list;
 }
 
 Json json_of(const Tally& tally) {

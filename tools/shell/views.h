@@ -11,6 +11,7 @@ namespace catena {
 // The engine's results as JSON. Scripts rely on these names; docs/tools.md lists them.
 Json json_of(const Model& model);
 Json json_of(const HistoryPoint& point);
+Json json_of(const std::vector<MonthScore>& scores);
 Json json_of(const Tally& tally);
 Json json_of(const Breakdown& breakdown);
 Json json_of(const Census& census);

@@ -38,6 +38,11 @@ Mark Fingerprint::mark(uint32_t passes) const {
   return {length(), XXH3_64bits_digest(state_.get()), mark_.anchor, mark_.head, passes};
 }
 
+Ledger::Ledger(const Model& model) {
+  for (const std::string& entry : model.log(kInputsLog))
+    for (const Mark& mark : decode_marks(entry)) add(mark);
+}
+
 void Ledger::add(const Mark& mark) {
   const auto raise = [&](uint32_t& passes) { passes = std::max(passes, mark.passes); };
   raise(most_passes_);

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/model/marks.h"
+#include "engine/model/model.h"
 
 struct XXH3_state_s;
 
@@ -34,6 +34,10 @@ class Fingerprint {
 // The marks of what was learned.
 class Ledger {
  public:
+  Ledger() = default;
+  // Of all that `model` has learned to the end.
+  explicit Ledger(const Model& model);
+
   // Of two marks of one text, the one with more passes stays.
   void add(const Mark& mark);
 

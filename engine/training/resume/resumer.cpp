@@ -17,10 +17,7 @@ bool has_learned(const Strand& strand) { return strand.print.length() > strand.k
 }  // namespace
 
 Resumer::Resumer(MutableModel& model, Pupil& pupil)
-    : model_(model), pupil_(pupil), interrupted_(model.bookmark()) {
-  for (const std::string& entry : model.log(kInputsLog))
-    for (const Mark& mark : decode_marks(entry)) ledger_.add(mark);
-}
+    : model_(model), pupil_(pupil), ledger_(model), interrupted_(model.bookmark()) {}
 
 PassReport Resumer::read(Corpus& corpus, uint32_t pass) {
   corpus_ = &corpus;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -12,9 +13,14 @@ namespace catena {
 // What is recognised as a whole: the documents of one month in one file, in order. So it is the
 // same under any file name, and whichever other months are selected.
 struct Strand {
+  using FindMarks = std::function<void(uint64_t anchor, std::vector<Mark>& marks)>;
+
+  // Adds `piece`, and keeps `known` up to date. `find` appends the marks that have an anchor.
+  void follow(std::string_view piece, uint32_t pass, const FindMarks& find);
+
   Fingerprint print;
-  Mark known;  // the longest beginning that was learned before
-  std::vector<Mark> candidates;
+  Mark known;                    // the longest beginning that was learned before
+  std::vector<Mark> candidates;  // longest first
 };
 
 // Sorts documents into strands.

@@ -39,29 +39,13 @@ Mark Survey::known(const Document& document) const {
   return found == known_.end() ? Mark{} : found->second;
 }
 
-// The hash is compared at each length where a known text with the same anchor ends.
 void Survey::take(Strand& strand, std::string_view piece) {
-  std::vector<Mark>& candidates = strand.candidates;  // longest first
-  while (!piece.empty()) {
-    const uint64_t anchor = strand.print.next_anchor();
-    const uint64_t stop = candidates.empty() ? anchor : std::min(anchor, candidates.back().length);
-    const std::string_view part = piece.substr(0, stop - strand.print.length());
-    strand.print.add(part);
-    piece.remove_prefix(part.size());
-    if (strand.print.length() < stop) return;
-
-    const Mark here = strand.print.mark(pass_);
-    if (stop == anchor) {
-      candidates.clear();
-      for (const Mark& mark : interrupted_)
-        if (mark.anchor == here.anchor && mark.passes >= pass_) candidates.push_back(mark);
-      ledger_.find(here.anchor, pass_, candidates);
-      met_.find(here.anchor, pass_, candidates);
-      std::ranges::sort(candidates, std::greater(), &Mark::length);
-    }
-    for (; !candidates.empty() && candidates.back().length <= stop; candidates.pop_back())
-      if (candidates.back().digest == here.digest) strand.known = here;
-  }
+  strand.follow(piece, pass_, [&](uint64_t anchor, std::vector<Mark>& marks) {
+    for (const Mark& mark : interrupted_)
+      if (mark.anchor == anchor && mark.passes >= pass_) marks.push_back(mark);
+    ledger_.find(anchor, pass_, marks);
+    met_.find(anchor, pass_, marks);
+  });
 }
 
 void Survey::end_strand(const std::string& month, Strand& strand) {
