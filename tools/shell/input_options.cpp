@@ -4,14 +4,20 @@
 
 namespace catena {
 
+void add_decoding_options(CLI::App& app, InputOptions& options) {
+  app.add_flag("--bytes", options.bytes, "Take the input untouched: no decoding, no CRLF folding")
+      ->group("Input");
+  app.add_option("--encoding", options.encoding,
+                 "Encoding of files with no byte-order mark, such as latin1 (default: UTF-8)")
+      ->type_name("NAME")
+      ->group("Input");
+}
+
 void add_input_options(CLI::App& app, InputOptions& options) {
   const auto add = [&](const char* name, std::string& value, const char* type, const char* help) {
     app.add_option(name, value, help)->type_name(type)->group("Input");
   };
-  app.add_flag("--bytes", options.bytes, "Take the input untouched: no decoding, no CRLF folding")
-      ->group("Input");
-  add("--encoding", options.encoding, "NAME",
-      "Encoding of files with no byte-order mark, such as latin1 (default: UTF-8)");
+  add_decoding_options(app, options);
   add("--field", options.field, "NAME",
       "Read records, and take their text from this XML or SGML element, JSON key or CSV column");
   add("--date-field", options.date_field, "NAME",

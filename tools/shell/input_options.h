@@ -8,6 +8,8 @@ class App;
 
 namespace catena {
 
+// How bytes become text.
+void add_decoding_options(CLI::App& app, InputOptions& options);
 // The options of every tool that reads text.
 void add_input_options(CLI::App& app, InputOptions& options);
 

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/tasks/task.h"
+
+namespace catena::tasks {
+
+// A feature that spoke for a label.
+struct Evidence {
+  enum class Kind { column, word, category };
+  Kind kind;
+  std::string text;
+  double weight;
+};
+
+struct Prediction {
+  uint32_t label;  // among the task's classes
+  double score;    // the label's output in its worst contest; 1 is the margin
+  std::vector<Evidence> evidence;
+};
+
+// A task made ready to run. It needs no model and no vocabulary.
+class Classifier {
+ public:
+  explicit Classifier(Task task);
+  Classifier(const Classifier&) = delete;
+  Classifier& operator=(const Classifier&) = delete;
+
+  const TaskSummary& summary() const { return task_.summary; }
+
+  // Gives each row up to `evidence` features, strongest first. That takes the linear kernel.
+  std::vector<Prediction> predict(const Examples& examples, size_t evidence = 0) const;
+  // Adds the outcomes to `confusion`, which began with this task's classes.
+  void score(const Examples& examples, Confusion& confusion) const;
+  Confusion score(const Examples& examples) const;
+
+ private:
+  std::vector<Evidence> explain(Row row, uint32_t label, size_t most) const;
+
+  Task task_;
+  const Hypothesis& direct_;
+  Evaluator evaluator_;
+  Committee committee_;
+  std::optional<Evaluator> over_sources_;
+  TextFeatures text_features_;
+};
+
+}  // namespace catena::tasks

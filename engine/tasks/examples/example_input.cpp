@@ -1,0 +1,129 @@
+#include "engine/tasks/examples/example_input.h"
+
+#include "engine/tasks/examples/line_syntax.h"
+#include "engine/tasks/examples/record_syntax.h"
+#include "store/error.h"
+
+namespace catena::tasks {
+namespace {
+
+// Tells each file's format and hands its lines or records to the right parser.
+class ExampleSink : public RecordSink {
+ public:
+  ExampleSink(ExampleBuilder& builder, std::function<void()> after_row)
+      : builder_(builder), after_row_(std::move(after_row)) {}
+
+  void read(std::span<const std::string> files) {
+    const ReadOptions& options = builder_.options();
+    std::vector<std::string> names;  // of XML elements
+    for (const std::string& name : {options.input.field, options.label})
+      if (!name.empty()) names.push_back(name);
+    if (!files.empty()) file_ = files.back();
+    read_records(files, options.input, names, *this);
+  }
+
+  [[noreturn]] void fail_empty() const {
+    throw Error("{}: there are no examples in it; check the file", file_);
+  }
+  // The last line or record.
+  Place place() const { return {file_, line_}; }
+
+ private:
+  Format begin_file(std::string_view file, std::string_view start, Format guess) override {
+    file_ = file;
+    records_.emplace(builder_);
+    labelled_text_ = guess != Format::json && looks_like_fasttext(start);
+    const bool for_text = builder_.settled() && builder_.layout().form == Form::text;
+    text_lines_ = labelled_text_ || for_text;
+    if (labelled_text_) return Format::lines;
+    if (for_text) return is_plain_text(start, guess) ? Format::lines : guess;
+    return looks_like_libsvm(start) ? Format::lines : guess;
+  }
+
+  // A sentence with commas is no header, unless the file's name or the text's column says so.
+  bool is_plain_text(std::string_view start, Format guess) {
+    if (guess != Format::table || builder_.needs_labels()) return false;
+    if (!builder_.options().input.field.empty()) return false;
+    if (file_.find(".csv") != file_.npos || file_.find(".tsv") != file_.npos) return false;
+    const std::string& column = builder_.layout().text;
+    for (std::string_view line = start.substr(0, start.find('\n')); !line.empty();) {
+      const std::string_view cell = line.substr(0, line.find_first_of(",;|\t\"\r"));
+      if (cell == (column.empty() ? "text" : column)) return false;
+      line.remove_prefix(std::min(line.size(), cell.size() + 1));
+    }
+    return true;
+  }
+
+  void line(const Place& place, std::string_view text) override {
+    if (!text_lines_) {
+      parse_libsvm_line(place, text, builder_);
+    } else if (!trimmed(text).empty() || !(labelled_text_ || builder_.needs_labels())) {
+      // A blank line of plain text gets an answer too, so that answers line up with lines.
+      parse_text_line(place, text, builder_);
+    }
+    finish_row(place);
+  }
+
+  void record(const Place& place, std::span<const Field> fields) override {
+    records_->parse(place, fields);
+    finish_row(place);
+  }
+
+  void tick(const InputProgress& progress) override {
+    if (builder_.options().tick) builder_.options().tick(progress);
+  }
+
+  void finish_row(const Place& place) {
+    line_ = place.line;
+    after_row_();
+  }
+
+  ExampleBuilder& builder_;
+  std::function<void()> after_row_;
+  std::optional<RecordParser> records_;
+  std::string file_ = "standard input";
+  uint64_t line_ = 0;
+  bool labelled_text_ = false;
+  bool text_lines_ = false;
+};
+
+}  // namespace
+
+Examples read_examples(std::span<const std::string> files, const ReadOptions& options,
+                       const Layout* layout) {
+  ExampleBuilder builder(options, layout, Labels::needed);
+  ExampleSink sink(builder, [] {});
+  sink.read(files);
+  if (builder.rows() == 0) sink.fail_empty();
+  Examples examples = builder.take();
+  if (layout != nullptr) return examples;
+  if (examples.classes.size() == 1)
+    throw Error("{}: every row up to this, the last, has the label {}; a task needs two classes",
+                sink.place().str(), excerpt(examples.classes[0]));
+  if (!examples.is_text() && examples.table.rows.entries.empty())
+    throw Error("{}: no row up to this, the last, has a feature; check the file's format",
+                sink.place().str());
+  return examples;
+}
+
+void stream_examples(std::span<const std::string> files, const ReadOptions& options,
+                     const Layout& layout, Labels labels,
+                     const std::function<void(const Examples&)>& take) {
+  // Rows of numbers should stay in the processor's cache; texts share the cost of naming features.
+  const size_t batch_bytes = layout.form == Form::text ? 2 << 20 : 1 << 20;
+  constexpr size_t kBatchRows = 8192;
+  ExampleBuilder builder(options, &layout, labels);
+  bool any = false;
+  const auto flush = [&] {
+    any = true;
+    take(builder.take());
+  };
+  ExampleSink sink(builder, [&] {
+    if (builder.bytes() >= batch_bytes || builder.rows() >= kBatchRows) flush();
+  });
+  sink.read(files);
+  if (builder.rows() > 0) flush();
+  if (!any) sink.fail_empty();
+}
+
+}  // namespace catena::tasks

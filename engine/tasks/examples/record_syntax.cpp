@@ -1,0 +1,201 @@
+#include "engine/tasks/examples/record_syntax.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "store/error.h"
+
+namespace catena::tasks {
+namespace {
+
+bool has(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool same_but_for_case(std::string_view left, std::string_view right) {
+  return left.size() == right.size() && strncasecmp(left.data(), right.data(), left.size()) == 0;
+}
+
+// Also what was meant as a number, as "1,5", "$3" and "N/A": taking those for names would go
+// unseen.
+bool resembles_number(std::string_view cell) {
+  for (const char* missing : {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "inf", "-inf"})
+    if (same_but_for_case(cell, missing)) return true;
+  const auto foreign = [](char c) {
+    return static_cast<signed char>(c) >= 0 &&
+           std::string_view("0123456789.,'+-eE%$() ").find(c) == std::string_view::npos;
+  };
+  return cell.find_first_of("0123456789") != cell.npos && std::ranges::none_of(cell, foreign) &&
+         cell[0] != 'e' && cell[0] != 'E';
+}
+
+bool resembles_prose(std::string_view cell) {
+  return cell.size() > 80 || std::ranges::count(cell, ' ') >= 5;
+}
+
+}  // namespace
+
+void RecordParser::parse(const Place& place, std::span<const Field> fields) {
+  const bool first_of_batch = builder_.rows() == 0;
+  if (first_of_batch || !std::ranges::equal(fields, slots_, {}, &Field::name, &Slot::field)) {
+    name_slots(fields);
+    find_label(place);
+    if (!builder_.settled() || builder_.layout().form == Form::text) find_text(place, fields);
+    if (text_.empty() && !builder_.settled()) choose_features(place, fields);
+    builder_.expect(text_.empty() ? Form::columns : Form::text, place);
+    if (text_.empty()) find_features(place);
+  }
+
+  std::vector<std::string_view> labels;
+  std::string text;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const Slot& slot = slots_[i];
+    const std::string_view cell = trimmed(fields[i].value);
+    if (slot.role == Role::number) {
+      builder_.add_value(slot.column, number(place, slot, cell));
+    } else if (slot.role == Role::label) {
+      labels.push_back(cell);
+    } else if (slot.role == Role::text) {
+      text.append(text.empty() ? "" : "\n").append(cell);
+    } else if (slot.role == Role::choice) {
+      if (resembles_prose(cell) && builder_.needs_labels() &&
+          !has(builder_.options().choices, slot.field))
+        throw Error(
+            "{0}: \"{1}\" holds running text; classify it with --field {1}, or use "
+            "--ignore {1} or --categorical {1}",
+            place.str(), slot.field);
+      builder_.add_value(builder_.named_column(fmt::format("{}={}", slot.feature, cell)), 1);
+    }
+  }
+  if (!text_.empty()) builder_.add_text(std::move(text));
+  builder_.end_row(place, labels);
+}
+
+void RecordParser::name_slots(std::span<const Field> fields) {
+  slots_.clear();
+  std::unordered_map<std::string_view, size_t> counts;
+  for (const Field& field : fields) {
+    const size_t count = ++counts[field.name];
+    slots_.push_back({std::string(field.name), count == 1
+                                                   ? std::string(field.name)
+                                                   : fmt::format("{}[{}]", field.name, count)});
+  }
+}
+
+void RecordParser::find_label(const Place& place) {
+  const std::string& asked = builder_.options().label;
+  if (label_.empty() && !asked.empty()) label_ = field_named(asked);
+  if (label_.empty() && asked.empty()) {
+    const std::string_view usual[] = {builder_.layout().label, "label", "labels", "class",
+                                      "target"};
+    for (const std::string_view name : usual)
+      if (label_.empty()) label_ = field_named(name);
+  }
+  if (label_.empty() && builder_.needs_labels())
+    lacks(place, asked.empty() ? "label" : asked, "name the one with the labels with --label");
+  if (!builder_.settled()) builder_.layout().label = label_;
+  for (Slot& slot : slots_)
+    if (!label_.empty() && slot.field == label_) slot.role = Role::label;
+}
+
+void RecordParser::find_text(const Place& place, std::span<const Field> fields) {
+  const std::string& asked = builder_.options().input.field;
+  if (text_.empty() && !asked.empty()) text_ = field_named(asked);
+  if (text_.empty() && asked.empty()) {
+    std::vector<size_t> others;
+    for (size_t i = 0; i < slots_.size(); ++i)
+      if (slots_[i].role == Role::unused && !is_ignored(slots_[i])) others.push_back(i);
+    text_ = field_named(builder_.layout().text);
+    if (text_.empty() && !has(builder_.options().ignore, "text")) text_ = field_named("text");
+    if (text_.empty() && others.size() == 1 && !resembles_number(trimmed(fields[others[0]].value)))
+      text_ = slots_[others[0]].field;
+    if (text_.empty() && !builder_.settled()) return;
+  }
+  if (field_named(text_).empty())
+    lacks(place, !text_.empty() ? text_ : (asked.empty() ? "text" : asked),
+          "name the one with the text with --field");
+  if (text_ == label_) throw UsageError("\"{}\" cannot be both the text and the label", text_);
+  if (!builder_.settled()) builder_.layout().text = text_;
+  for (Slot& slot : slots_)
+    if (slot.field == text_) slot.role = Role::text;
+}
+
+void RecordParser::choose_features(const Place& place, std::span<const Field> fields) {
+  const ReadOptions& options = builder_.options();
+  for (const auto* names : {&options.ignore, &options.choices})
+    for (const std::string& name : *names)
+      if (field_named(name) != name) lacks(place, name, "check --ignore and --categorical");
+
+  Layout& layout = builder_.layout();
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    const Slot& slot = slots_[i];
+    if (slot.role != Role::unused || is_ignored(slot)) continue;
+    const bool numeric =
+        !has(options.choices, slot.field) && resembles_number(trimmed(fields[i].value));
+    (numeric ? layout.numbers : layout.choices).push_back(slot.feature);
+  }
+  if (layout.numbers.empty() && layout.choices.empty())
+    throw Error("{}: there is nothing to learn from beside the label; add columns of features",
+                place.str());
+}
+
+void RecordParser::find_features(const Place& place) {
+  std::unordered_map<std::string_view, Slot*> slots;
+  for (Slot& slot : slots_) slots.emplace(slot.feature, &slot);
+  const auto assign = [&](const std::string& feature, Role role) -> Slot& {
+    const auto found = slots.find(feature);
+    if (found == slots.end()) lacks(place, feature, "every row needs the task's features");
+    found->second->role = role;
+    return *found->second;
+  };
+  for (const std::string& feature : builder_.layout().numbers)
+    assign(feature, Role::number).column = builder_.named_column(feature);
+  for (const std::string& feature : builder_.layout().choices) assign(feature, Role::choice);
+}
+
+// A row's number, which has no name in a file from pandas or R, says nothing about new rows.
+bool RecordParser::is_ignored(const Slot& slot) const {
+  return slot.field.empty() || same_but_for_case(slot.field, "id") ||
+         has(builder_.options().ignore, slot.field);
+}
+
+std::string RecordParser::field_named(std::string_view name) const {
+  std::string found;
+  for (const Slot& slot : slots_)
+    if (slot.field == name || (found.empty() && same_but_for_case(slot.field, name)))
+      found = slot.field;
+  return found;
+}
+
+void RecordParser::lacks(const Place& place, std::string_view what, std::string_view remedy) const {
+  constexpr size_t kShown = 8;
+  std::string names;
+  for (size_t i = 0; i < std::min(slots_.size(), kShown); ++i)
+    names += (i == 0 ? "" : ", ") + excerpt(slots_[i].feature);
+  if (slots_.size() > kShown) names += " ... " + excerpt(slots_.back().feature);
+  const bool headless = !slots_.empty() && resembles_number(slots_[slots_.size() / 2].field);
+  throw Error("{}: no column or key \"{}\" among {}; {}", place.str(), what, names,
+              headless ? "a table's first row must name its columns" : remedy);
+}
+
+float RecordParser::number(const Place& place, const Slot& slot, std::string_view cell) const {
+  std::string swapped;
+  std::string_view rest = cell;
+  if (builder_.options().decimal_comma) {
+    for (const char c : cell) swapped += c == ',' ? '.' : (c == '.' ? ',' : c);
+    rest = swapped;
+  }
+  const std::optional<float> value = take_number(rest);
+  if (value && rest.empty()) return *value;
+  if (value && rest.starts_with(','))
+    throw Error(
+        "{}: {} in \"{}\" could be read two ways; remove thousands separators, and use "
+        "--decimal-comma if and only if 1,5 is one and a half",
+        place.str(), excerpt(cell), slot.feature);
+  throw Error("{0}: in \"{1}\", {2}; correct it, or learn with --ignore {3} or --categorical {3}",
+              place.str(), slot.feature, number_complaint(cell), slot.field);
+}
+
+}  // namespace catena::tasks

@@ -1,0 +1,74 @@
+#include "engine/tasks/hypothesis/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace catena::tasks {
+namespace {
+
+constexpr size_t kFolds = 4;
+constexpr size_t kSampleRows = 600;
+constexpr size_t kLeastSampleOfClass = 8;
+
+}  // namespace
+
+std::vector<uint32_t> classify(const Hypothesis& hypothesis, const Table& table, size_t classes) {
+  const Matrix outputs = Evaluator(hypothesis.expansion).outputs(hypothesis.space.project(table));
+  std::vector<uint32_t> labels(outputs.rows);
+  for (size_t row = 0; row < outputs.rows; ++row)
+    labels[row] = verdict(hypothesis.expansion.machines, outputs[row], classes);
+  return labels;
+}
+
+Hypothesis fit_plainly(const Examples& examples, const Settings& settings, const Effort& effort) {
+  FeatureSpace space = fit_space(examples, settings.scale);
+  Expansion expansion =
+      fit(examples, space.project(examples.table), settings, {}, effort).expansion;
+  return {std::move(space), std::move(expansion)};
+}
+
+Confusion cross_validate(const Examples& examples, std::span<const uint32_t> tested,
+                         std::span<const uint32_t> always, const Settings& settings,
+                         const Effort& effort) {
+  Effort rough = effort;
+  rough.tolerance = 0.05;  // labels settle long before the coefficients do
+  Confusion confusion(examples.classes);
+  for (size_t fold = 0; fold < kFolds; ++fold) {
+    std::vector<uint32_t> learned(always.begin(), always.end()), held;
+    std::vector<size_t> seen(examples.classes.size());
+    for (const uint32_t row : tested)
+      (seen[examples.labels[row]]++ % kFolds == fold ? held : learned).push_back(row);
+    if (held.empty() || learned.empty()) continue;
+    const Hypothesis hypothesis = fit_plainly(examples.select(learned), settings, rough);
+    const auto labels = classify(hypothesis, examples.select(held).table, examples.classes.size());
+    for (size_t i = 0; i < held.size(); ++i)
+      confusion.add(examples.classes[examples.labels[held[i]]], labels[i]);
+  }
+  return confusion;
+}
+
+Examples validation_sample(const Examples& examples) {
+  return examples.select(
+      examples.sample(std::max(kSampleRows / examples.classes.size(), kLeastSampleOfClass)));
+}
+
+Competence measure_competence(const Examples& examples, const Settings& settings,
+                              const Effort& effort) {
+  const Examples sample = validation_sample(examples);
+  Settings balanced = settings;
+  balanced.balance = true;
+  const Confusion confusion =
+      cross_validate(sample, first_rows(sample.size()), {}, balanced, effort);
+
+  // A share p of n rows has the variance p(1 - p)/n; `spread` sums the 1/n of the mean over
+  // classes.
+  const double classes = sample.classes.size();
+  double spread = 0;
+  for (size_t label = 0; label < classes; ++label)
+    spread += 1 / (classes * classes * std::max<double>(confusion.rows_of(label), 1));
+  const auto error_at = [&](double p) { return std::sqrt(p * (1 - p) * spread); };
+  const double accuracy = confusion.balanced_accuracy(), chance = 1 / classes;
+  return {accuracy, error_at(accuracy), accuracy > chance + 3 * error_at(chance) + 0.02};
+}
+
+}  // namespace catena::tasks

@@ -1,0 +1,99 @@
+#include "engine/tasks/screening.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace catena::tasks {
+namespace {
+
+// Each output of a source costs time at every prediction.
+constexpr size_t kMostSources = 64;
+constexpr size_t kMostOutputs = 256;
+
+std::string missing_field(const Layout& source, const Layout& target) {
+  for (const auto fields : {&Layout::numbers, &Layout::choices}) {
+    const std::set<std::string_view> present((target.*fields).begin(), (target.*fields).end());
+    for (const std::string& field : source.*fields)
+      if (!present.contains(field))
+        return fmt::format("it needs the column \"{}\", which this task lacks", field);
+  }
+  return "";
+}
+
+// Empty if there is none.
+std::string objection(const TaskSummary& source, const TaskSummary& target) {
+  if (source.layout.form != target.layout.form)
+    return fmt::format("it takes {}, not {}", describe(source.layout.form),
+                       describe(target.layout.form));
+  if (std::string reason = missing_field(source.layout, target.layout); !reason.empty())
+    return reason;
+  // Few rows may not reach the last columns, but they get near.
+  const auto [low, high] = std::minmax(source.highest_index, target.highest_index);
+  if (4 * low < 3 * high)
+    return fmt::format("its columns are numbered up to {}, and this task's up to {}",
+                       source.highest_index, target.highest_index);
+
+  if (target.recipe.method() != Transfer::automatic) return "";
+  if (target.rows > kMostRowsToTransfer)
+    return fmt::format("with over {} rows this task does well alone", kMostRowsToTransfer);
+  if (target.layout.form == Form::text && target.settings.kernel.type != KernelType::linear)
+    return "text borrows only under the linear kernel";
+  if (!source.competence.reliable)
+    return fmt::format("its cross-validated accuracy, {:.0f}% on {} rows, could be chance",
+                       100 * source.competence.accuracy, source.rows);
+  return "";
+}
+
+// Keeps the lenders whose outputs best separate the classes.
+void keep_the_best(Offer& offer, const Examples& examples) {
+  size_t outputs = count_outputs(sources_of(offer.lenders));
+  if (offer.lenders.size() <= 1 ||
+      (offer.lenders.size() <= kMostSources && outputs <= kMostOutputs))
+    return;
+
+  std::vector<std::pair<double, size_t>> order;
+  for (const Lender& lender : offer.lenders) {
+    const Matrix opinions = Committee({lender.source}).outputs(examples);
+    order.emplace_back(-std::ranges::max(class_separations(opinions, examples)), order.size());
+  }
+  std::ranges::sort(order);
+  std::vector<Lender> kept;
+  outputs = 0;
+  for (const auto& [rank, i] : order) {
+    Lender& lender = offer.lenders[i];
+    outputs += lender.source->outputs();
+    if (kept.empty() || (kept.size() < kMostSources && outputs <= kMostOutputs)) {
+      kept.push_back(std::move(lender));
+    } else {
+      offer.passed_over.push_back({lender.name, "enough other tasks fit better"});
+    }
+  }
+  offer.lenders = std::move(kept);
+}
+
+bool has(std::span<const std::string> names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
+                     std::span<const std::string> barred) {
+  Offer offer;
+  const Recipe& recipe = target.recipe;
+  if (recipe.method() == Transfer::none) return offer;
+  offer.lenders =
+      store.lenders(recipe.method() == Transfer::selective, [&](const TaskSummary& source) {
+        if (source.name == target.name || has(barred, source.name)) return false;
+        if (!recipe.sources.empty() && !has(recipe.sources, source.name)) return false;
+        const std::string reason = objection(source, target);
+        if (!reason.empty()) offer.passed_over.push_back({source.name, reason});
+        return reason.empty();
+      });
+  if (recipe.method() == Transfer::automatic) keep_the_best(offer, examples);
+  return offer;
+}
+
+}  // namespace catena::tasks

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/tasks/storage/task_store.h"
+
+// Which stored tasks a new one may draw on.
+namespace catena::tasks {
+
+// With more rows than this, a task has little to gain, and automatic transfer takes nothing.
+inline constexpr size_t kMostRowsToTransfer = 1000;
+
+struct Offer {
+  std::vector<Lender> lenders;
+  std::vector<Contribution> passed_over;
+};
+
+// `target` needs its layout, recipe, settings and sizes. Tasks named in `barred` are not
+// considered.
+Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
+                     std::span<const std::string> barred);
+
+}  // namespace catena::tasks

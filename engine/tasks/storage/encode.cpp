@@ -1,0 +1,167 @@
+#include "engine/tasks/storage/codec.h"
+#include "schema/task.capnp.h"
+#include "store/message.h"
+
+namespace catena::tasks {
+namespace {
+
+namespace wire = schema::task;
+
+void write(capnp::List<capnp::Data>::Builder out, const std::vector<std::string>& strings) {
+  for (size_t i = 0; i < strings.size(); ++i) out.set(i, as_data(strings[i]));
+}
+
+void write(wire::Rows::Builder out, const SparseRows& rows) {
+  out.setWidth(rows.width);
+  auto entries = out.initEntries(rows.entries.size());
+  for (size_t i = 0; i < rows.entries.size(); ++i) {
+    auto entry = entries[i];
+    entry.setColumn(rows.entries[i].column);
+    entry.setValue(rows.entries[i].value);
+  }
+  out.setEnds({rows.ends.data(), rows.ends.size()});
+}
+
+void write(wire::Layout::Builder out, const Layout& layout) {
+  out.setForm(static_cast<wire::Layout::Form>(layout.form));
+  out.setLabel(as_data(layout.label));
+  out.setText(as_data(layout.text));
+  out.setPositive(as_data(layout.positive));
+  write(out.initNumbers(layout.numbers.size()), layout.numbers);
+  write(out.initChoices(layout.choices.size()), layout.choices);
+}
+
+void write(wire::Examples::Builder out, const Examples& examples) {
+  write(out.initLayout(), examples.layout);
+  write(out.initColumns(examples.table.names.size()), examples.table.names);
+  write(out.initRows(), examples.table.rows);
+  write(out.initTexts(examples.texts.size()), examples.texts);
+  write(out.initClasses(examples.classes.size()), examples.classes.names());
+  out.setLabels({examples.labels.data(), examples.labels.size()});
+}
+
+void write(wire::Kernel::Builder out, Kernel kernel) {
+  out.setType(static_cast<wire::KernelType>(kernel.type));
+  out.setGamma(kernel.gamma);
+}
+
+// Calls fill(element, item) for each item and its element of a list of structs.
+template <class List, class Item, class Fill>
+void write_each(List list, const std::vector<Item>& items, Fill fill) {
+  for (size_t i = 0; i < items.size(); ++i) fill(list[i], items[i]);
+}
+
+void write(wire::Expansion::Builder out, const Expansion& expansion) {
+  write(out.initKernel(), expansion.kernel);
+  write(out.initBasis(), expansion.basis);
+  const auto& machines = expansion.machines;
+  write_each(out.initMachines(machines.size()), machines, [](auto to, const Machine& machine) {
+    to.setPositive(machine.contest.positive);
+    to.setNegative(machine.contest.negative);
+    to.setBias(machine.bias);
+    write_each(to.initTerms(machine.terms.size()), machine.terms, [](auto element, Term term) {
+      element.setRow(term.row);
+      element.setWeight(term.weight);
+    });
+  });
+}
+
+void write(wire::Hypothesis::Builder out, const Hypothesis& hypothesis) {
+  out.setKind(static_cast<wire::Hypothesis::Kind>(hypothesis.space.kind));
+  out.setRows(hypothesis.space.rows);
+  const auto& features = hypothesis.space.features;
+  write_each(out.initFeatures(features.size()), features, [](auto to, const Feature& feature) {
+    to.setName(as_data(feature.name));
+    to.setScale(feature.scale);
+    to.setShift(feature.shift);
+    to.setRows(feature.rows);
+  });
+  write(out.initExpansion(), hypothesis.expansion);
+}
+
+void write(wire::Recipe::Builder out, const Recipe& recipe) {
+  const GivenSettings& given = recipe.settings;
+  if (given.kernel) out.setKernel(static_cast<int8_t>(*given.kernel));
+  if (given.cost) out.setCost(*given.cost);
+  if (given.gamma) out.setGamma(*given.gamma);
+  if (given.scale) out.setScale(*given.scale);
+  if (given.balance) out.setBalance(*given.balance);
+  if (recipe.transfer) out.setTransfer(static_cast<int8_t>(*recipe.transfer));
+  if (recipe.divergence) out.setDivergence(*recipe.divergence);
+  write(out.initSources(recipe.sources.size()), recipe.sources);
+}
+
+}  // namespace
+
+std::string encode(const Head& head) {
+  const TaskSummary& summary = head.summary;
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<wire::Head>();
+  out.setOwn(as_data(head.own));
+  write(out.initBorrowedFrom(head.borrowed_from.size()), head.borrowed_from);
+  write(out.initLayout(), summary.layout);
+  write(out.initClasses(summary.classes.size()), summary.classes.names());
+  write(out.initRecipe(), summary.recipe);
+  write(out.initKernel(), summary.settings.kernel);
+  out.setCost(summary.settings.cost);
+  out.setScale(summary.settings.scale);
+  out.setBalance(summary.settings.balance);
+  out.setRows(summary.rows);
+  out.setRowsWhenTuned(summary.rows_when_tuned);
+  out.setFeatures(summary.features);
+  out.setHighestIndex(summary.highest_index);
+  out.setIterations(summary.report.iterations);
+  out.setSupportVectors(summary.report.support_vectors);
+  out.setObjective(summary.report.objective);
+  out.setConverged(summary.report.converged);
+  out.setAccuracy(summary.competence.accuracy);
+  out.setAccuracyError(summary.competence.error);
+  out.setReliable(summary.competence.reliable);
+  const auto& notes = summary.contributions;
+  write_each(out.initContributions(notes.size()), notes, [](auto to, const Contribution& note) {
+    to.setName(as_data(note.name));
+    to.setPassedOver(as_data(note.passed_over));
+    to.setShare(note.share);
+    to.setDivergence(note.divergence);
+    to.setRows(note.rows);
+    to.setSupportVectors(note.support_vectors);
+  });
+  return to_bytes(message);
+}
+
+std::string encode(const Source& source) {
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<wire::Source>();
+  write(out.initHypothesis(), source.hypothesis);
+  write(out.initLandmarks(), source.landmarks);
+  return to_bytes(message);
+}
+
+std::string encode(const Borrowed& borrowed) {
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<wire::Borrowed>();
+  write(out.initDirect(), borrowed.direct);
+  out.setMixing({borrowed.mixing.values.data(), borrowed.mixing.values.size()});
+  write(out.initOverSources(), borrowed.over_sources);
+  return to_bytes(message);
+}
+
+std::string encode(const Experience& experience) {
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<wire::Experience>();
+  write(out.initExamples(), experience.examples);
+  write_each(out.initDuals(experience.duals.size()), experience.duals,
+             [](auto to, const Dual& dual) {
+               to.setPositive(dual.contest.positive);
+               to.setNegative(dual.contest.negative);
+               write_each(to.initVectors(dual.vectors.size()), dual.vectors,
+                          [](auto element, auto vector) {
+                            element.setRow(vector.row);
+                            element.setAlpha(vector.alpha);
+                            element.setAtBound(vector.at_bound);
+                          });
+             });
+  return to_bytes(message);
+}
+
+}  // namespace catena::tasks

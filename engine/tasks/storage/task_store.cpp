@@ -1,0 +1,189 @@
+#include "engine/tasks/storage/task_store.h"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/input/utf8.h"
+#include "engine/tasks/storage/codec.h"
+#include "store/directory.h"
+#include "store/error.h"
+#include "store/store.h"
+
+namespace catena::tasks {
+namespace {
+
+constexpr size_t kMostNameBytes = 200;
+constexpr const char* kHeads = "tasks/head/";
+constexpr const char* kExperiences = "tasks/experience/";
+constexpr const char* kBorrowed = "tasks/borrowed/";
+constexpr const char* kSources = "tasks/source/";
+
+std::string value_of(const Transaction& view, const std::string& key) {
+  std::optional<std::string> value = view.get(key);
+  if (!value) throw Error("the catalogue lacks {}; learn the task again with --replace", key);
+  return std::move(*value);
+}
+
+Head head_of(const Transaction& view, const std::string& name) {
+  Head head = decode_head(value_of(view, kHeads + name));
+  head.summary.name = name;
+  return head;
+}
+
+std::vector<Head> heads_of(const Transaction& view) {
+  std::vector<Head> heads;
+  for (const std::string& key : view.list(kHeads))
+    heads.push_back(head_of(view, key.substr(std::string_view(kHeads).size())));
+  return heads;
+}
+
+std::shared_ptr<const Source> source_of(const Transaction& view, const std::string& id) {
+  auto source = std::make_shared<Source>(decode_source(value_of(view, kSources + id)));
+  source->id = id;
+  return source;
+}
+
+// Returns its id. A source read earlier may have been removed since, and is then put back.
+std::string put_source(Transaction& change, const Source& source) {
+  if (!source.id.empty() && change.contains(kSources + source.id)) return source.id;
+  const std::string bytes = encode(source);
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  std::string id = fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  if (!change.contains(kSources + id)) change.put(kSources + id, bytes);
+  return id;
+}
+
+void drop_unused_sources(Transaction& change) {
+  std::set<std::string> used;
+  for (const Head& head : heads_of(change)) {
+    used.insert(kSources + head.own);
+    for (const std::string& id : head.borrowed_from) used.insert(kSources + id);
+  }
+  for (const std::string& key : change.list(kSources))
+    if (!used.contains(key)) change.remove(key);
+}
+
+}  // namespace
+
+TaskStore TaskStore::open(const std::filesystem::path& model) {
+  TaskStore store(model);
+  store.catalogue_.emplace(model);
+  return store;
+}
+
+TaskStore TaskStore::open_or_prepare(const std::filesystem::path& model) {
+  return is_model(model) ? open(model) : TaskStore(model);
+}
+
+void TaskStore::read(const std::function<void(const Transaction&)>& job) const {
+  if (catalogue_) catalogue_->read(job);
+}
+
+void TaskStore::fail_missing(const std::string& name) const {
+  throw Error("{0} has no task \"{1}\"; see those it has with: cattask list {0}", model_.string(),
+              name);
+}
+
+void TaskStore::fail_taken(const std::string& name) const {
+  throw Error("{} has a task \"{}\" already; use --add or --replace, or another name",
+              model_.string(), name);
+}
+
+void TaskStore::require(const std::string& name) const {
+  bool found = false;
+  read([&](const Transaction& view) { found = view.contains(kHeads + name); });
+  if (!found) fail_missing(name);
+}
+
+void TaskStore::check_saving(const std::string& name, Existing existing) const {
+  const bool has_control =
+      std::ranges::any_of(name, [](uint8_t c) { return c < 0x20 || c == 0x7f; });
+  if (name.empty() || name.size() > kMostNameBytes || has_control || !is_utf8(name))
+    throw UsageError("a task's name must be 1 to {} bytes of printable UTF-8", kMostNameBytes);
+  if (existing == Existing::add) require(name);
+  read([&](const Transaction& view) {
+    if (existing == Existing::refuse && view.contains(kHeads + name)) fail_taken(name);
+  });
+}
+
+std::vector<TaskSummary> TaskStore::summaries() const {
+  std::vector<TaskSummary> all;
+  read([&](const Transaction& view) {
+    for (Head& head : heads_of(view)) all.push_back(std::move(head.summary));
+  });
+  return all;
+}
+
+Task TaskStore::load(const std::string& name, Experience* experience) const {
+  Task task;
+  read([&](const Transaction& view) {
+    if (!view.contains(kHeads + name)) return;
+    Head head = head_of(view, name);
+    task = {std::move(head.summary), source_of(view, head.own), std::nullopt};
+    if (experience != nullptr) *experience = decode_experience(value_of(view, kExperiences + name));
+    if (head.borrowed_from.empty()) return;
+    Sources sources;
+    for (const std::string& id : head.borrowed_from) sources.push_back(source_of(view, id));
+    task.borrowed = decode_borrowed(value_of(view, kBorrowed + name), std::move(sources),
+                                    task.summary.classes.size());
+  });
+  if (!task.own) fail_missing(name);
+  return task;
+}
+
+std::vector<Lender> TaskStore::lenders(
+    bool with_experience, const std::function<bool(const TaskSummary&)>& accept) const {
+  std::vector<Lender> all;
+  read([&](const Transaction& view) {
+    for (const Head& head : heads_of(view)) {
+      if (!accept(head.summary)) continue;
+      const std::string& name = head.summary.name;
+      all.push_back({name, source_of(view, head.own), {}});
+      if (with_experience)
+        all.back().experience = decode_experience(value_of(view, kExperiences + name));
+    }
+  });
+  return all;
+}
+
+void TaskStore::save(const Task& task, const Experience& experience, Existing existing,
+                     const Task* extended) {
+  const std::string& name = task.summary.name;
+  check_saving(name, existing);
+  const std::string rows = encode(experience);
+  if (!catalogue_) {
+    ensure_model(model_);
+    catalogue_.emplace(model_);
+  }
+  catalogue_->update([&](Transaction& change) {
+    const bool taken = change.contains(kHeads + name);
+    if (existing == Existing::refuse && taken) fail_taken(name);
+    if (extended != nullptr && (!taken || head_of(change, name).own != extended->own->id))
+      throw Error("another process changed the task \"{}\" meanwhile; run the command again", name);
+
+    Head head{task.summary, put_source(change, *task.own), {}};
+    change.remove(kBorrowed + name);
+    if (task.borrowed) {
+      for (const auto& source : task.borrowed->sources)
+        head.borrowed_from.push_back(put_source(change, *source));
+      change.put(kBorrowed + name, encode(*task.borrowed));
+    }
+    change.put(kExperiences + name, rows);
+    change.put(kHeads + name, encode(head));
+    if (taken) drop_unused_sources(change);
+  });
+}
+
+void TaskStore::remove(std::span<const std::string> names) {
+  for (const std::string& name : names) require(name);
+  if (!catalogue_) return;
+  catalogue_->update([&](Transaction& change) {
+    for (const std::string& name : names)
+      for (const char* part : {kHeads, kExperiences, kBorrowed}) change.remove(part + name);
+    drop_unused_sources(change);
+  });
+}
+
+}  // namespace catena::tasks

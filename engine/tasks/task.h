@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/tasks/hypothesis/tuning.h"
+#include "engine/tasks/hypothesis/validation.h"
+#include "engine/tasks/transfer/source.h"
+
+namespace catena::tasks {
+
+enum class Transfer { automatic, none, selective, whole };
+
+inline std::string_view name_of(Transfer transfer) {
+  return std::array{"auto", "none", "selective", "whole"}.at(static_cast<size_t>(transfer));
+}
+inline std::string_view name_of(KernelType kernel) {
+  return kernel == KernelType::rbf ? "rbf" : "linear";
+}
+
+// How the user wants a task learned. It is kept, and holds for added rows unless given anew.
+struct Recipe {
+  GivenSettings settings;
+  std::optional<Transfer> transfer;
+  std::optional<double> divergence;  // the threshold of selective transfer
+  std::vector<std::string> sources;  // the tasks to draw on; empty for all
+
+  Transfer method() const { return transfer.value_or(Transfer::automatic); }
+  double threshold() const { return divergence.value_or(0.4); }
+};
+
+// All of a task that is small.
+struct TaskSummary {
+  std::string name;
+  Layout layout;
+  Classes classes;
+  Recipe recipe;
+  Settings settings;
+  uint64_t rows = 0;
+  uint64_t rows_when_tuned = 0;
+  uint64_t features = 0;
+  uint64_t highest_index = 0;  // of numbered columns
+  FitReport report;
+  Competence competence;  // without transfer
+  std::vector<Contribution> contributions;
+};
+
+struct Task {
+  TaskSummary summary;
+  std::shared_ptr<const Source> own;
+  std::optional<Borrowed> borrowed;  // if there, it classifies in place of `own`
+};
+
+}  // namespace catena::tasks

@@ -1,0 +1,147 @@
+#include <map>
+
+#include "tools/cattask/verbs.h"
+#include "tools/shell/input_options.h"
+#include "tools/shell/tool.h"
+
+namespace {
+
+using namespace catena;
+
+template <class Value>
+void add_choice(CLI::App& verb, const std::string& name, std::optional<Value>& value,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  std::vector<std::string> names;
+  names.reserve(choices.size());
+  for (const auto& choice : choices) names.push_back(choice.first);
+  const auto set = [&value, choices](const std::string& chosen) { value = choices.at(chosen); };
+  verb.add_option_function<std::string>(name, set, help)
+      ->check(CLI::IsMember(names))
+      ->type_name("");
+}
+
+// An option that takes one value each time, so that it does not swallow the files after it.
+CLI::Option* add_list(CLI::App& verb, const std::string& name, std::vector<std::string>& values,
+                      const std::string& type, const std::string& help) {
+  return verb.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+}
+
+void add_reading(CLI::App& verb, tasks::ReadOptions& reading) {
+  add_decoding_options(verb, reading.input);
+  verb.add_option("--field", reading.input.field, "The column or key that holds a text to classify")
+      ->type_name("NAME")
+      ->group("Input");
+  verb.add_option("--label", reading.label,
+                  "The one with the label (default: label, class or target)")
+      ->type_name("NAME")
+      ->group("Input");
+  verb.add_flag("--decimal-comma", reading.decimal_comma, "In tables, 1,5 is one and a half")
+      ->group("Input");
+}
+
+void add_learning(CLI::App& verb, TaskRequest& request) {
+  using tasks::KernelType, tasks::Transfer;
+  tasks::Recipe& recipe = request.recipe;
+  const std::map<std::string, bool> yes_or_no{{"yes", true}, {"no", false}};
+  add_choice(verb, "--transfer", recipe.transfer,
+             {{"auto", Transfer::automatic},
+              {"none", Transfer::none},
+              {"selective", Transfer::selective},
+              {"whole", Transfer::whole}},
+             "How to learn from the stored tasks (default: auto)");
+  add_list(verb, "--sources", recipe.sources, "TASK,...", "Draw on these tasks only")
+      ->delimiter(',');
+  verb.add_option("--divergence", recipe.divergence,
+                  "Selective transfer takes sources below this KL divergence (default: 0.4)");
+  add_choice(verb, "--kernel", recipe.settings.kernel,
+             {{"linear", KernelType::linear}, {"rbf", KernelType::rbf}},
+             "Default: linear for text and sparse rows, otherwise rbf");
+  verb.add_option("--cost", recipe.settings.cost,
+                  "C, as in libsvm (default: chosen from the rows)");
+  verb.add_option("--gamma", recipe.settings.gamma, "The RBF kernel's γ (default: likewise)");
+  add_choice(verb, "--scale", recipe.settings.scale, yes_or_no,
+             "Standardise the columns (default: if it helps; no with --cost or --gamma)");
+  add_choice(verb, "--balance", recipe.settings.balance, yes_or_no,
+             "Let small classes count as much as large ones (default: yes; no with --cost)");
+  verb.add_option("--cache", request.effort.cache_bytes, "Memory for kernel rows (default: 1G)")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE");
+  verb.add_flag("--replace", request.replace, "Replace a stored task of the same name");
+
+  tasks::ReadOptions& reading = request.reading;
+  add_reading(verb, reading);
+  verb.add_option("--positive", reading.positive,
+                  "Learn this label against all others; rows may then have several")
+      ->type_name("LABEL")
+      ->group("Input");
+  add_list(verb, "--ignore", reading.ignore, "NAME,...", "Columns that are no features")
+      ->delimiter(',')
+      ->group("Input");
+  add_list(verb, "--categorical", reading.choices, "NAME,...",
+           "Columns whose values are names, not numbers")
+      ->delimiter(',')
+      ->group("Input");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Tool tool("cattask",
+            "Classifiers that learn from the ones before them. They read LIBSVM files, CSV, TSV,\n"
+            "JSON Lines and fastText's __label__ lines.",
+            "  cattask learn model spam mail.csv --field body --label kind\n"
+            "  cattask predict model spam new.csv");
+  TaskRequest request;
+  void (*job)(const TaskRequest&) = nullptr;
+  const auto verb = [&](const char* name, void (*run)(const TaskRequest&), const char* summary,
+                        const char* examples) -> CLI::App& {
+    CLI::App& app = tool.verb(name, summary, examples);
+    app.add_option("MODEL", request.model, "The model's directory")->required();
+    app.callback([&job, run] { job = run; });
+    return app;
+  };
+  const auto on_files = [&](CLI::App& app) -> CLI::App& {
+    app.add_option("TASK", request.task, "The task's name")->required();
+    app.add_option("FILE", request.files, "Standard input if none");
+    return app;
+  };
+
+  CLI::App& learn = on_files(verb("learn", run_learn, "Learns a task; creates MODEL if need be",
+                                  "  cattask learn model iris iris.csv --label species\n"
+                                  "  cattask learn model iris more.csv --add\n"
+                                  "  cattask learn model shirt shirt.svm --cost 10 --gamma 0.01"));
+  add_learning(learn, request);
+  learn.add_flag("--add", request.add, "Add these rows to a stored task")->excludes("--replace");
+
+  CLI::App& predict =
+      on_files(verb("predict", run_predict, "Prints a label for each row",
+                    "  echo 'Wheat exports rose' | cattask predict model topic --explain"));
+  predict.add_flag("--explain", request.explain, "Show the features that decided each label");
+  add_reading(predict, request.reading);
+
+  add_reading(on_files(verb("eval", run_eval, "Scores a task on labelled rows",
+                            "  cattask eval model iris held-out.csv")),
+              request.reading);
+
+  verb("list", run_list, "Lists the tasks, or describes those named", "  cattask list model")
+      .add_option("TASK", request.names, "All if none");
+  verb("remove", run_remove, "Removes tasks; those that borrowed from them keep their answers",
+       "  cattask remove model iris")
+      .add_option("TASK", request.names, "The tasks' names")
+      ->required();
+
+  CLI::App& lifelong = verb("lifelong", run_lifelong,
+                            "Learns a task from each file in turn, and measures the transfer",
+                            "  cattask lifelong model grain.txt corn.txt wheat.txt");
+  lifelong.add_option("FILE", request.files, "Each names its task, up to its last dot")->required();
+  add_list(lifelong, "--test", request.tests, "FILE",
+           "Test rows, once for each task (default: hold out a third of each file)");
+  lifelong.add_option("--seed", request.seed, "Picks the rows held out and those of each curve");
+  add_learning(lifelong, request);
+
+  return tool.run(argc, argv, [&] {
+    request.json = tool.json();
+    request.quiet = tool.quiet();
+    job(request);
+  });
+}

@@ -1,0 +1,173 @@
+#include "tools/cattask/tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/shell/output.h"
+
+namespace catena {
+namespace {
+
+using namespace tasks;
+using Grid = std::vector<std::vector<std::string>>;
+
+constexpr size_t kShown = 10;  // of a list that may be long
+constexpr size_t kMostConfusionColumns = 40;
+
+// The first column is set left and the others right.
+void print_grid(const Grid& grid) {
+  std::vector<size_t> widths(grid[0].size());
+  for (const auto& row : grid)
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  for (const auto& row : grid) {
+    print(fmt::format("{:<{}}", row[0], widths[0]));
+    for (size_t i = 1; i < row.size(); ++i) print(fmt::format("  {:>{}}", row[i], widths[i]));
+    print_line("");
+  }
+}
+
+void print_fact(std::string_view name, std::string_view value) {
+  print_line(fmt::format("{:<19}{}", name, printable(value)));
+}
+
+std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
+std::string points(double change) { return fmt::format("{:+.2f} points", 100 * change); }
+
+std::string first_few(std::span<const std::string> names) {
+  const auto shown = names.first(std::min(names.size(), kShown));
+  return fmt::format("{}{}", fmt::join(shown, ", "), shown.size() < names.size() ? ", ..." : "");
+}
+
+void print_facts(std::string_view name, const std::vector<std::string>& lines) {
+  for (size_t i = 0; i < std::min(lines.size(), kShown); ++i)
+    print_fact(i == 0 ? name : "", lines[i]);
+  if (lines.size() > kShown)
+    print_fact("", fmt::format("and {} more; see --json", lines.size() - kShown));
+}
+
+void print_contributions(const TaskSummary& task) {
+  std::vector<std::string> used, passed_over;
+  for (const Contribution& note : task.contributions) {
+    if (!note.passed_over.empty()) {
+      passed_over.push_back(note.name + ": " + note.passed_over);
+      continue;
+    }
+    used.push_back(fmt::format("{} ({:.0f}%)", note.name, 100 * note.share));
+    if (task.recipe.method() == Transfer::selective)
+      used.back() += fmt::format(": divergence {:.3f}, {} support vectors for {} rows",
+                                 note.divergence, note.support_vectors, note.rows);
+  }
+  if (used.empty()) used.emplace_back("none");
+  print_facts("sources", used);
+  print_facts("passed over", passed_over);
+}
+
+}  // namespace
+
+void print_table(const TaskSummary& task) {
+  const Settings& settings = task.settings;
+  const Layout& layout = task.layout;
+  print_fact("task", task.name);
+  print_fact("rows", fmt::format("{} of {}, {} features", with_commas(task.rows),
+                                 describe(layout.form), with_commas(task.features)));
+  if (!layout.text.empty()) print_fact("text", layout.text);
+  if (!layout.numbers.empty()) print_fact("numbers", first_few(layout.numbers));
+  if (!layout.choices.empty()) print_fact("categorical", first_few(layout.choices));
+  print_fact("classes", first_few(task.classes.names()));
+  const bool rbf = settings.kernel.type == KernelType::rbf;
+  print_fact("kernel",
+             fmt::format("{}, cost {:.4g}{}{}{}", name_of(settings.kernel.type), settings.cost,
+                         rbf ? fmt::format(", gamma {:.4g}", settings.kernel.gamma) : "",
+                         settings.scale ? ", columns scaled" : "",
+                         settings.balance ? ", classes balanced" : ""));
+  print_fact("iterations",
+             with_commas(task.report.iterations) +
+                 (task.report.converged ? "" : ", the limit: try --scale yes or a lower --cost"));
+  print_fact("support vectors", with_commas(task.report.support_vectors));
+  print_fact("cross-validated", percent(task.competence.accuracy) +
+                                    " balanced accuracy, on a sample, without transfer");
+  print_fact("transfer", name_of(task.recipe.method()));
+  print_contributions(task);
+}
+
+void print_table(const std::vector<TaskSummary>& all) {
+  Grid grid{{"task", "input", "rows", "classes", "kernel", "cross-validated", "sources"}};
+  for (const TaskSummary& task : all)
+    grid.push_back(
+        {printable(task.name), std::string(describe(task.layout.form)), with_commas(task.rows),
+         with_commas(task.classes.size()), std::string(name_of(task.settings.kernel.type)),
+         percent(task.competence.accuracy),
+         with_commas(std::ranges::count(task.contributions, "", &Contribution::passed_over))});
+  print_grid(grid);
+}
+
+void print_table(const Learned& learned) {
+  print_table(learned.task.summary);
+  const std::optional<Drift>& drift = learned.drift;
+  if (!drift) return;
+  if (!drift->detected) return print_fact("drift", "none detected");
+  print_fact("drift",
+             fmt::format("detected: {} of the added rows were mistaken, against {} before; "
+                         "{} earlier rows dropped",
+                         percent(drift->error), percent(drift->expected_error),
+                         with_commas(drift->outdated.size())));
+}
+
+void print_table(const Confusion& confusion) {
+  print_fact("rows", with_commas(confusion.rows()));
+  print_fact("accuracy", percent(confusion.accuracy()));
+  print_fact("balanced accuracy", percent(confusion.balanced_accuracy()));
+  print_fact("macro F1", percent(confusion.macro_f1()));
+
+  const Classes& classes = confusion.classes();
+  Grid scores{{"label", "rows", "precision", "recall", "F1"}}, table{{"true \\ predicted"}};
+  for (size_t label = 0; label < classes.size(); ++label) {
+    const std::string name = printable(classes[label]);
+    scores.push_back({name, with_commas(confusion.rows_of(label)),
+                      percent(confusion.precision(label)), percent(confusion.recall(label)),
+                      percent(confusion.f1(label))});
+    table[0].push_back(name);
+    table.push_back({name});
+    for (size_t other = 0; other < classes.size(); ++other)
+      table.back().push_back(with_commas(confusion.count(label, other)));
+  }
+  print_line("");
+  print_grid(scores);
+  print_line("");
+  if (classes.size() > kMostConfusionColumns)
+    return print_line("The confusion table is too wide to show; see --json.");
+  print_grid(table);
+}
+
+void print_table(const LifelongReport& report) {
+  Grid grid{{"balanced accuracy", "rows", "alone", "with earlier tasks", "with all tasks"}};
+  for (const LessonReport& lesson : report.lessons)
+    for (const CurvePoint& point : lesson.curve)
+      grid.push_back({&point == lesson.curve.data() ? printable(lesson.name) : "",
+                      with_commas(point.rows), percent(point.alone), percent(point.with_earlier),
+                      percent(point.with_all)});
+  print_grid(grid);
+  print_line("");
+  print_fact("mean accuracy", fmt::format("{}, balanced {}", percent(report.mean_accuracy),
+                                          percent(report.mean_balanced_accuracy)));
+  print_fact("forward transfer", points(report.forward_transfer));
+  print_fact("backward transfer",
+             points(report.backward_transfer) + ", if tasks were learned again");
+  print_fact("forgetting", points(report.forgetting));
+}
+
+void print_prediction(const Prediction& prediction, const Classes& classes) {
+  // Scripts get the label as it was spelled, unless that would break the line.
+  const std::string& label = classes[prediction.label];
+  static const bool terminal = output_is_terminal();
+  print(terminal || label.find('\n') != label.npos ? printable(label) : label);
+  for (const Evidence& each : prediction.evidence) {
+    const bool quoted = each.kind == Evidence::Kind::category;
+    print(fmt::format("\t{} {:.2f}", quoted ? in_quotes(each.text) : printable(each.text),
+                      each.weight));
+  }
+  print_line("");
+}
+
+}  // namespace catena

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/tasks/examples/example_input.h"
+#include "engine/tasks/task.h"
+
+namespace catena {
+
+// The command line, parsed.
+struct TaskRequest {
+  std::string model;
+  std::string task;
+  std::vector<std::string> files;
+  std::vector<std::string> names;  // of tasks to list or remove
+  std::vector<std::string> tests;
+  tasks::ReadOptions reading;
+  tasks::Recipe recipe;
+  tasks::Effort effort;
+  bool add = false;
+  bool replace = false;
+  bool explain = false;
+  uint32_t seed = 1;
+  bool json = false;
+  bool quiet = false;
+};
+
+void run_learn(const TaskRequest& request);
+void run_predict(const TaskRequest& request);
+void run_eval(const TaskRequest& request);
+void run_list(const TaskRequest& request);
+void run_remove(const TaskRequest& request);
+void run_lifelong(const TaskRequest& request);
+
+}  // namespace catena
