@@ -12,13 +12,10 @@ $Cxx.namespace("catena::schema::task");
 # need not be UTF-8.
 
 struct Rows {
-  struct Entry {
-    column @0 :UInt32;
-    value @1 :Float32;
-  }
   width @0 :UInt32;
-  entries @1 :List(Entry);
-  ends @2 :List(UInt64);
+  columns @1 :List(UInt32);  # apart from the values, since they compress much faster so
+  values @2 :List(Float32);
+  ends @3 :List(UInt64);
 }
 
 struct Layout {

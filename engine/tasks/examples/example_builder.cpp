@@ -8,15 +8,6 @@
 
 namespace catena::tasks {
 
-std::optional<float> take_number(std::string_view& text) {
-  const char* start = text.data() + (text.starts_with('+') && !text.starts_with("+-"));
-  double value = 0;
-  const auto [end, error] = std::from_chars(start, text.data() + text.size(), value);
-  if (error != std::errc() || !(std::abs(value) <= kLargestValue)) return std::nullopt;
-  text.remove_prefix(end - text.data());
-  return static_cast<float>(value);
-}
-
 std::string number_complaint(std::string_view text) {
   if (text.empty()) return "the value is missing";
   double value = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -11,7 +13,15 @@ namespace catena::tasks {
 
 // Reads a number from the start of `text` and removes it. Empty unless there is one, finite and
 // within kLargestValue.
-std::optional<float> take_number(std::string_view& text);
+inline std::optional<float> take_number(std::string_view& text) {
+  const char* start = text.data() + (text.starts_with('+') && !text.starts_with("+-"));
+  double value = 0;
+  const auto [end, error] = std::from_chars(start, text.data() + text.size(), value);
+  if (error != std::errc() || !(std::abs(value) <= kLargestValue)) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return static_cast<float>(value);
+}
+
 // Says why take_number() did not accept all of `text`.
 std::string number_complaint(std::string_view text);
 // `text` in quotes for a message, cut short if it is long.

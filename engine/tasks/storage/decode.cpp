@@ -32,11 +32,13 @@ Classes read_classes(capnp::List<capnp::Data>::Reader in) {
 SparseRows read(wire::Rows::Reader in) {
   SparseRows rows;
   rows.width = in.getWidth();
-  rows.entries.resize(in.getEntries().size());
-  Entry* out = rows.entries.data();
-  for (const auto entry : in.getEntries()) {
-    check(entry.getColumn() < rows.width);
-    *out++ = {entry.getColumn(), entry.getValue()};
+  const auto columns = in.getColumns();
+  const auto values = in.getValues();
+  check(columns.size() == values.size());
+  rows.entries.resize(columns.size());
+  for (size_t i = 0; i < rows.entries.size(); ++i) {
+    check(columns[i] < rows.width);
+    rows.entries[i] = {columns[i], values[i]};
   }
   for (const uint64_t end : in.getEnds()) rows.ends.push_back(end);
   check(std::ranges::is_sorted(rows.ends));

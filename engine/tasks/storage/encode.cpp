@@ -13,11 +13,11 @@ void write(capnp::List<capnp::Data>::Builder out, const std::vector<std::string>
 
 void write(wire::Rows::Builder out, const SparseRows& rows) {
   out.setWidth(rows.width);
-  auto entries = out.initEntries(rows.entries.size());
+  auto columns = out.initColumns(rows.entries.size());
+  auto values = out.initValues(rows.entries.size());
   for (size_t i = 0; i < rows.entries.size(); ++i) {
-    auto entry = entries[i];
-    entry.setColumn(rows.entries[i].column);
-    entry.setValue(rows.entries[i].value);
+    columns.set(i, rows.entries[i].column);
+    values.set(i, rows.entries[i].value);
   }
   out.setEnds({rows.ends.data(), rows.ends.size()});
 }
