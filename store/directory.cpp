@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 
 #include "store/error.h"
@@ -71,6 +72,14 @@ void require_model(const std::string& path) {
     throw Error("{}: is not a Catena model yet: it has no checkpoint; cattrain creates one", path);
   }
   if (!is_model(path)) throw_no_model(path, "name a directory that cattrain has made");
+}
+
+uint64_t disk_use(const std::string& model) {
+  uint64_t bytes = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(model)) {
+    if (entry.is_regular_file()) bytes += entry.file_size();
+  }
+  return bytes;
 }
 
 File announce_reader(const std::string& model) {

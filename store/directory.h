@@ -22,6 +22,9 @@ bool is_model(const std::string& path);
 // Throws, saying what is there instead.
 void require_model(const std::string& path);
 
+// The sizes of its files, added up.
+uint64_t disk_use(const std::string& model);
+
 // Counts this process among the model's readers for as long as the file is open.
 File announce_reader(const std::string& model);
 std::vector<uint64_t> reader_processes(const std::string& model);

@@ -15,6 +15,13 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+// Data breaks a rule of its format. The message is a clause, for whoever knows the file to
+// complete.
+class Unsound : public Error {
+ public:
+  using Error::Error;
+};
+
 // The request itself is wrong, whatever the files hold. Tools exit with 2.
 class UsageError : public Error {
  public:

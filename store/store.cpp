@@ -16,7 +16,7 @@ std::unique_ptr<Writer> creator_of(const std::string& model) {
     auto writer = std::make_unique<Writer>(model);
     if (!is_model(model)) return writer;
   }
-  throw Error("{}: exists already; remove it, or choose another name", model);
+  throw_exists(model);
 }
 
 }  // namespace

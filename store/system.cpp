@@ -68,6 +68,10 @@ void throw_system_error(std::string_view path, std::string_view action, int code
               remedy_for(code));
 }
 
+void throw_exists(std::string_view path) {
+  throw Error("{}: exists already; remove it, or choose another name", path);
+}
+
 File::File(std::string path, Mode mode) : path_(std::move(path)) {
   const int flags = mode == Mode::kRead     ? O_RDONLY
                     : mode == Mode::kUpdate ? O_RDWR

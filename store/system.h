@@ -12,6 +12,7 @@
 namespace catena {
 
 [[noreturn]] void throw_system_error(std::string_view path, std::string_view action, int code);
+[[noreturn]] void throw_exists(std::string_view path);
 
 struct FileId {
   uint64_t device = 0;

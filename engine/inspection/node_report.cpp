@@ -8,6 +8,30 @@
 namespace catena {
 namespace {
 
+std::vector<WeightedText> categories_near(const Vocabulary& vocabulary, const std::string& text,
+                                          size_t top) {
+  std::set<CategoryId> found;
+  for (size_t start = 0; start < text.size(); ++start)
+    vocabulary.for_each_match(std::string_view(text).substr(start),
+                              [&](Match match) { found.insert(match.category); });
+  for (char added = ' '; added <= '~'; ++added)
+    found.insert({vocabulary.find(text + added), vocabulary.find(added + text)});
+  found.erase(kNoCategory);
+  found.erase(vocabulary.find(text));
+
+  std::vector<WeightedText> near;
+  near.reserve(found.size());
+  for (const CategoryId id : found)
+    near.push_back({std::string(vocabulary.text(id)), 1.0 * vocabulary[id].frequency});
+  std::ranges::stable_sort(near, std::greater{}, [](const WeightedText& entry) {
+    return std::pair(entry.text.size(), entry.weight);
+  });
+  near.resize(std::min(near.size(), top));
+  return near;
+}
+
+}  // namespace
+
 CategoryReport report_category(const Model& model, CategoryId id, size_t top) {
   const Vocabulary& vocabulary = model.vocabulary();
   const Category& category = vocabulary[id];
@@ -34,30 +58,6 @@ CategoryReport report_category(const Model& model, CategoryId id, size_t top) {
   }
   return report;
 }
-
-std::vector<WeightedText> categories_near(const Vocabulary& vocabulary, const std::string& text,
-                                          size_t top) {
-  std::set<CategoryId> found;
-  for (size_t start = 0; start < text.size(); ++start)
-    vocabulary.for_each_match(std::string_view(text).substr(start),
-                              [&](Match match) { found.insert(match.category); });
-  for (char added = ' '; added <= '~'; ++added)
-    found.insert({vocabulary.find(text + added), vocabulary.find(added + text)});
-  found.erase(kNoCategory);
-  found.erase(vocabulary.find(text));
-
-  std::vector<WeightedText> near;
-  near.reserve(found.size());
-  for (const CategoryId id : found)
-    near.push_back({std::string(vocabulary.text(id)), 1.0 * vocabulary[id].frequency});
-  std::ranges::stable_sort(near, std::greater{}, [](const WeightedText& entry) {
-    return std::pair(entry.text.size(), entry.weight);
-  });
-  near.resize(std::min(near.size(), top));
-  return near;
-}
-
-}  // namespace
 
 NodeReport report_node(const Model& model, std::string_view text, size_t top) {
   NodeReport report;

@@ -40,6 +40,8 @@ struct NodeReport {
   std::vector<WeightedText> near;
 };
 
+CategoryReport report_category(const Model& model, CategoryId id, size_t top);
+
 // Lists hold at most `top` entries. Takes the same time on a model of any size.
 NodeReport report_node(const Model& model, std::string_view text, size_t top);
 

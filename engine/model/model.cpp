@@ -42,6 +42,13 @@ std::vector<MonthScore> Model::month_scores() const {
   return scores;
 }
 
+uint32_t Model::length_of(std::string_view text) const {
+  if (settings().bytes) return text.size();
+  uint32_t characters = 0;
+  for (; !text.empty(); ++characters) text.remove_prefix(first_character(text).size);
+  return characters;
+}
+
 InputOptions Model::reading(InputOptions options) const {
   if (options.bytes) changed_settings(settings(), {{"bytes", "true"}});
   options.bytes = settings().bytes;

@@ -19,6 +19,7 @@ class Model {
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
+  const State& state() const { return state_; }
   const Settings& settings() const { return state_.settings; }
   const Stream& stream() const { return state_.stream; }
   const Bookmark& bookmark() const { return state_.bookmark; }
@@ -29,6 +30,9 @@ class Model {
   std::vector<std::string> log(std::string_view name) const;
   std::vector<HistoryPoint> history() const;
   std::vector<MonthScore> month_scores() const;
+
+  // In characters, or in bytes if the model learns bytes.
+  uint32_t length_of(std::string_view text) const;
 
   // `options` as this model must read its input. Throws UsageError if they contradict it.
   InputOptions reading(InputOptions options) const;
@@ -52,7 +56,9 @@ class MutableModel : public Model {
 
   using Model::bookmark;
   using Model::records;
+  using Model::state;
   using Model::stream;
+  State& state() { return state_; }
   Records& records() { return *records_; }
   Stream& stream() { return state_.stream; }
   Bookmark& bookmark() { return state_.bookmark; }

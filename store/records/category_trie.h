@@ -49,6 +49,7 @@ class CategoryTrie {
 
   uint64_t nodes() const { return totals_->nodes; }
   uint64_t slots() const { return nodes_.size(); }
+  const TrieNode& slot(uint64_t index) const { return nodes_[index]; }
   static uint64_t steps_to(size_t bytes) {
     return 1 + (bytes - std::min(bytes, kRootStep) + kStep - 1) / kStep;
   }

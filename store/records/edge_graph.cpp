@@ -31,21 +31,13 @@ void EdgeGraph::cover(uint64_t id_limit) {
 void EdgeGraph::remove_categories(const std::vector<bool>& gone) {
   for (uint64_t index = 0; index < groups_.size(); ++index) {
     EdgeGroup& group = groups_[index];
-    const MutableEdges span = edit(group);
-    uint32_t kept = 0;
-    if (gone[index / width_]) {
-      group.rating = kRatingOne;
-    } else {
-      for (uint32_t i = 0; i < span.size; ++i) {
-        span.targets[kept] = span.targets[i];
-        span.weights[kept] = span.weights[i];
-        kept += gone[static_cast<size_t>(span.targets[i])] ? 0 : 1;
-      }
-    }
-    if (kept == span.size) continue;
-    totals_->edges -= span.size - kept;
-    group.size = kept;
-    move(group, kept);
+    const uint32_t before = group.size;
+    const bool goes = gone[index / width_];
+    if (goes) group.rating = kRatingOne;
+    retarget(group, [&](CategoryId target) {
+      return goes || gone[static_cast<size_t>(target)] ? kNoCategory : target;
+    });
+    if (group.size != before) move(group, group.size);
   }
 }
 
@@ -53,18 +45,12 @@ void EdgeGraph::renumber(std::span<const CategoryId> new_ids) {
   uint64_t end = width_;
   for (uint64_t index = width_; index < groups_.size(); ++index) {
     EdgeGroup group = groups_[index];
-    const MutableEdges span = edit(group);
-    const bool stays = new_ids[index / width_] != kNoCategory;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; stays && i < span.size; ++i) {
-      span.targets[kept] = new_ids[static_cast<size_t>(span.targets[i])];
-      span.weights[kept] = span.weights[i];
-      kept += span.targets[kept] != kNoCategory ? 1 : 0;
-    }
-    totals_->edges -= span.size - kept;
-    group.size = kept;
-    if (kept == 0) move(group, 0);
-    if (stays) groups_[end++] = group;
+    const bool goes = new_ids[index / width_] == kNoCategory;
+    retarget(group, [&](CategoryId target) {
+      return goes ? kNoCategory : new_ids[static_cast<size_t>(target)];
+    });
+    if (group.size == 0) move(group, 0);
+    if (!goes) groups_[end++] = group;
   }
   groups_.resize(std::min(end, groups_.size()));
 }

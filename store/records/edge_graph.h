@@ -48,6 +48,20 @@ class EdgeGraph {
   // Whoever changes a group's size reports it here.
   void count_edges(int64_t change) { totals_->edges += change; }
 
+  // Points each edge at new_target(its target), and drops those that get kNoCategory.
+  template <class NewTarget>
+  void retarget(EdgeGroup& group, NewTarget new_target) {
+    const MutableEdges span = edit(group);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < span.size; ++i) {
+      span.targets[kept] = new_target(span.targets[i]);
+      span.weights[kept] = span.weights[i];
+      kept += span.targets[kept] != kNoCategory ? 1 : 0;
+    }
+    totals_->edges -= span.size - kept;
+    group.size = kept;
+  }
+
   // Gives each id below `id_limit` that has no groups yet empty ones with a rating of 1.
   void cover(uint64_t id_limit);
   uint64_t id_limit() const { return groups_.size() / width_; }

@@ -72,12 +72,4 @@ uint64_t digest_of(const Snapshot& snapshot) {
   return digest;
 }
 
-uint64_t disk_use(const std::filesystem::path& directory) {
-  uint64_t bytes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(directory)) {
-    if (entry.is_regular_file()) bytes += entry.file_size();
-  }
-  return bytes;
-}
-
 }  // namespace catena::test

@@ -37,7 +37,5 @@ class Workload {
 
 // Of every region, the state and the logs.
 uint64_t digest_of(const Snapshot& snapshot);
-// The sizes of the files in a directory, added up.
-uint64_t disk_use(const std::filesystem::path& directory);
 
 }  // namespace catena::test

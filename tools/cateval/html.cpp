@@ -60,17 +60,7 @@ std::string row(std::string_view tag, std::span<const std::string> cells, size_t
 
 }  // namespace
 
-std::string escaped(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
-      out += c;
-    } else {
-      out += fmt::format("&#{};", int{c});
-    }
-  }
-  return out;
-}
+std::string escaped(std::string_view text) { return as_markup(text); }
 
 std::string table(std::span<const std::string> names,
                   std::span<const std::vector<std::string>> rows, size_t text_columns) {

@@ -27,7 +27,7 @@ std::string escaped(std::string_view text, bool for_quotes) {
       out += "\\t";
     } else if (code == '\r') {
       out += "\\r";
-    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0) || (code | 1) == 0xffff) {
       for (const uint8_t byte : text.substr(0, size)) out += fmt::format("\\x{:02x}", byte);
     } else {
       if (for_quotes && (code == '"' || code == '\\')) out += '\\';
@@ -65,6 +65,18 @@ bool output_is_terminal() { return isatty(STDOUT_FILENO) == 1; }
 std::string printable(std::string_view text) { return escaped(text, false); }
 
 std::string in_quotes(std::string_view text) { return '"' + escaped(text, true) + '"'; }
+
+std::string as_markup(std::string_view text) {
+  std::string out;
+  for (const char c : printable(text)) {
+    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
+      out += c;
+    } else {
+      out += fmt::format("&#{};", int{c});
+    }
+  }
+  return out;
+}
 
 std::string with_commas(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 

@@ -23,6 +23,8 @@ bool output_is_terminal();
 std::string printable(std::string_view text);
 // The same between double quotes, with quotes and backslashes escaped too.
 std::string in_quotes(std::string_view text);
+// printable(text), fit for an element or a quoted attribute of HTML or XML.
+std::string as_markup(std::string_view text);
 // 1234567 as "1,234,567".
 std::string with_commas(uint64_t number);
 

@@ -1,0 +1,1 @@
+catena_engine_part(exchange catena_upkeep catena_input)

@@ -1,0 +1,122 @@
+#include "engine/exchange/exchange.h"
+#include "engine/exchange/item_stream.h"
+#include "engine/model/model.h"
+#include "store/format.h"
+#include "store/message.h"
+
+namespace catena {
+namespace {
+
+using Item = schema::ExportItem;
+
+// Items stay near this size.
+constexpr uint64_t kItemBytes = uint64_t{1} << 20;
+
+void write_header(const Model* model, Item::Header::Builder header) {
+  header.setMagic(std::string(kExportMagic));
+  header.setFormat(kFormatVersion);
+  if (model == nullptr) return;
+  header.setState(Message(encode(model->state())).root<schema::State>());
+  const Records& records = model->records();
+  header.setEpisodes(records.clock->episodes);
+  header.setCharacters(records.clock->characters);
+  header.setPeriodStart(records.clock->period_start);
+  auto outcomes = header.initOutcomes(records.outcomes.size());
+  for (unsigned i = 0; i < outcomes.size(); ++i)
+    outcomes.set(i, std::bit_cast<uint16_t>(records.outcomes[i]));
+}
+
+void write_group(const EdgeGraph& graph, const EdgeGroup& group,
+                 schema::ExportCategory::Group::Builder to) {
+  to.setRating(group.rating);
+  const Edges edges = graph.edges(group);
+  if (edges.size == 0) return;
+  auto targets = to.initTargets(edges.size);
+  auto weights = to.initWeights(edges.size);
+  for (uint32_t i = 0; i < edges.size; ++i) {
+    targets.set(i, static_cast<uint32_t>(edges.targets[i]));
+    weights.set(i, edges.weights[i]);
+  }
+}
+
+void write_category(const Records& records, CategoryId id, schema::ExportCategory::Builder to) {
+  const EdgeGraph& followers = records.followers;
+  if (static_cast<uint64_t>(id) < followers.id_limit())
+    write_group(followers, *followers.groups(id), to.initFollowers());
+  const Category& category = records.vocabulary[id];
+  if (category.is_free()) return;
+  to.setText(as_data(records.vocabulary.text(id)));
+  to.setSplit(category.split);
+  to.setCreated(category.created);
+  to.setLastSeen(category.last_seen);
+  to.setFrequency(category.frequency);
+  to.setRecent(category.recent);
+  auto groups = to.initGroups(records.graph.groups_per_category());
+  for (unsigned i = 0; i < groups.size(); ++i)
+    write_group(records.graph, records.graph.groups(id)[i], groups[i]);
+}
+
+uint64_t rough_size(const Records& records, CategoryId id) {
+  uint64_t bytes = 256 + records.vocabulary[id].bytes;
+  for (uint32_t i = 0; i < records.graph.groups_per_category(); ++i)
+    bytes += 32 + 6 * records.graph.groups(id)[i].size;
+  return bytes;
+}
+
+void write_categories(const Records& records, ItemWriter& writer) {
+  const uint64_t limit = records.vocabulary.id_limit();
+  for (uint64_t first = 1, end = 1; first < limit; first = end) {
+    for (uint64_t bytes = 0; end < limit && bytes < kItemBytes; ++end)
+      bytes += rough_size(records, CategoryId(end));
+    writer.write([&](Item::Builder item) {
+      auto list = item.initCategories(end - first);
+      for (uint64_t id = first; id < end; ++id)
+        write_category(records, CategoryId(id), list[id - first]);
+    });
+  }
+}
+
+void write_free_ids(const Vocabulary& vocabulary, ItemWriter& writer) {
+  for (uint64_t next = vocabulary.totals().first_free; next != 0;) {
+    std::vector<uint32_t> ids;
+    for (; next != 0 && ids.size() < kItemBytes / 4; next = vocabulary[CategoryId(next)].text)
+      ids.push_back(next);
+    writer.write([&](Item::Builder item) { item.setFreeIds({ids.data(), ids.size()}); });
+  }
+}
+
+void write_pieces(std::string_view name, std::string_view bytes,
+                  Item::Piece::Builder (Item::Builder::*init)(), ItemWriter& writer) {
+  do {
+    const std::string_view part = bytes.substr(0, kItemBytes);
+    bytes.remove_prefix(part.size());
+    writer.write([&](Item::Builder item) {
+      auto piece = (item.*init)();
+      piece.setName(as_data(name));
+      piece.setBytes(as_data(part));
+      piece.setContinues(!bytes.empty());
+    });
+  } while (!bytes.empty());
+}
+
+}  // namespace
+
+void export_model(const std::filesystem::path& path, const ByteSink& sink) {
+  MutableModel model(Store::scratch(path));
+  const Store& store = model.store();
+  ItemWriter writer(sink);
+  writer.write([&](Item::Builder item) {
+    write_header(store.is_new() ? nullptr : &model, item.initHeader());
+  });
+  write_categories(model.records(), writer);
+  write_free_ids(model.vocabulary(), writer);
+  for (const std::string& name : store.log_names()) {
+    for (const std::string& entry : store.log(name))
+      write_pieces(name, entry, &Item::Builder::initLogEntry, writer);
+  }
+  for (const auto& [key, value] : store.values())
+    write_pieces(key, value, &Item::Builder::initValue, writer);
+  writer.finish();
+}
+
+}  // namespace catena

@@ -1,0 +1,1 @@
+catena_engine_part(upkeep catena_learning)

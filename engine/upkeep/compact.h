@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "engine/model/model.h"
+
+namespace catena {
+
+struct Compaction {
+  uint64_t bytes_before = 0;
+  uint64_t bytes_after = 0;
+  std::vector<uint64_t> readers;  // processes that may still hold the old files
+};
+
+// Packs the records and writes every file anew. The model answers and learns as it would have.
+// `change`, if given, is applied first, unless the model holds only catalogue values.
+Compaction compact(const std::filesystem::path& model,
+                   const std::function<void(MutableModel&)>& change = {});
+
+}  // namespace catena

@@ -1,0 +1,97 @@
+#include "engine/upkeep/forget.h"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/learning/learner.h"
+#include "engine/learning/recycling.h"
+#include "engine/upkeep/secret.h"
+
+namespace catena {
+namespace {
+
+// How a category that stays can be laid against the secret.
+struct Overlap {
+  bool inside;
+  std::vector<uint32_t> ends;
+  std::vector<uint32_t> beginnings;
+};
+using Overlaps = std::map<CategoryId, Overlap>;
+
+Overlaps overlaps_of(const Vocabulary& vocabulary, const Secret& secret) {
+  Overlaps overlaps;
+  vocabulary.for_each([&](CategoryId id) {
+    const std::string_view text = vocabulary.text(id);
+    Overlap overlap{secret.contains(text), secret.ends_of(text), secret.beginnings_of(text)};
+    if (!overlap.ends.empty() || !overlap.beginnings.empty()) overlaps[id] = std::move(overlap);
+  });
+  return overlaps;
+}
+
+// Whether an edge could lead from one piece of the secret to another.
+bool links(const Overlap& predictor, int position, const Overlap& target) {
+  if (std::abs(position) > 1) return predictor.inside && target.inside;
+  const auto& ends = (position < 0 ? predictor : target).ends;
+  const auto& beginnings = (position < 0 ? target : predictor).beginnings;
+  return std::ranges::find_first_of(ends, beginnings) != ends.end();
+}
+
+void unlink(EdgeGraph& graph, const Overlaps& overlaps,
+            const std::function<int(uint32_t group)>& position_of) {
+  for (const auto& [id, overlap] : overlaps) {
+    if (static_cast<uint64_t>(id) >= graph.id_limit()) break;
+    for (uint32_t index = 0; index < graph.groups_per_category(); ++index) {
+      const Overlap& predictor = overlap;
+      graph.retarget(graph.groups(id)[index], [&](CategoryId target) {
+        const auto found = overlaps.find(target);
+        const bool goes =
+            found != overlaps.end() && links(predictor, position_of(index), found->second);
+        return goes ? kNoCategory : target;
+      });
+    }
+  }
+}
+
+// The stream holds text as it is, so an unfinished document is ended first.
+void end_document(MutableModel& model) {
+  Bookmark& bookmark = model.bookmark();
+  Learner learner(model);
+  learner.composing = !bookmark.in_document || bookmark.marks.front().passes == 1;
+  learner.end_document();
+  bookmark.in_document = false;
+}
+
+void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
+  end_document(model);
+  Records& records = model.records();
+  const Secret secret(model, text);
+  const uint64_t edges = records.graph.size();
+  gone.categories = remove_categories(model, [&](CategoryId id) {
+    const std::string_view own = records.vocabulary.text(id);
+    return secret.has_distinctive_part(own) ||
+           (secret.contains(own) && !records.vocabulary[id].is_primitive());
+  });
+  const Overlaps overlaps = overlaps_of(records.vocabulary, secret);
+  unlink(records.graph, overlaps,
+         [&](uint32_t group) { return model.settings().position_of(group); });
+  unlink(records.followers, overlaps, [](uint32_t) { return -1; });
+  gone.edges = edges - records.graph.size();
+}
+
+}  // namespace
+
+Forgotten forget(const std::filesystem::path& path, std::string_view text) {
+  if (text.empty()) throw UsageError("the text to forget is empty");
+  Forgotten gone;
+  for (const auto& [key, value] : Snapshot(path).values())
+    if (value.find(text) != value.npos || key.find(text) != key.npos) gone.still_in.push_back(key);
+  gone.files = compact(path, [&](MutableModel& model) {
+    std::string learned(text);
+    for (size_t at = 0; !model.settings().bytes && (at = learned.find("\r\n", at)) != text.npos;)
+      learned.erase(at, 1);
+    erase(model, learned, gone);
+  });
+  return gone;
+}
+
+}  // namespace catena

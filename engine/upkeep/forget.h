@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/upkeep/compact.h"
+
+namespace catena {
+
+struct Forgotten {
+  uint64_t categories = 0;
+  uint64_t edges = 0;
+  uint64_t counts = 0;
+  Compaction files;
+  // Keys of catalogue values that hold the text. They belong to their tasks, and are left alone.
+  std::vector<std::string> still_in;
+};
+
+// Removes a text and its distinctive parts from the model and from its files. docs/durability.md
+// says exactly what goes and what remains.
+Forgotten forget(const std::filesystem::path& model, std::string_view text);
+
+}  // namespace catena

@@ -1,0 +1,85 @@
+#include "engine/upkeep/verify.h"
+
+#include <kj/exception.h>
+
+#include "store/catalogue.h"
+#include "store/directory.h"
+#include "store/records/checks.h"
+
+namespace catena {
+namespace {
+
+void check_categories(const Model& model) {
+  const Clock& clock = *model.records().clock;
+  const uint64_t read = clock.episodes + model.stream().window.size() - model.stream().played;
+  if (clock.episodes >> 48 != 0 || clock.period_start > read) throw Unsound("the clock is wrong");
+
+  model.vocabulary().for_each([&](CategoryId id) {
+    const Category& category = model.vocabulary()[id];
+    const std::string_view text = model.vocabulary().text(id);
+    if (category.characters != model.length_of(text) ||
+        category.is_primitive() != (category.characters == 1) ||
+        !(model.settings().bytes || text.size() == 1 || is_utf8(text)))
+      throw Unsound("category {} does not fit its text", static_cast<uint32_t>(id));
+    if (category.created > read || category.last_seen > read || category.frequency > read ||
+        category.recent > category.frequency)
+      throw Unsound("category {} is ahead of the clock", static_cast<uint32_t>(id));
+  });
+}
+
+void check_stream(const Model& model) {
+  const Stream& stream = model.stream();
+  const Vocabulary& vocabulary = model.vocabulary();
+  const auto fits = [&](const Token& token) {
+    if (static_cast<uint64_t>(token.category) >= vocabulary.id_limit()) return false;
+    const Category& category = vocabulary[token.category];
+    return !category.is_free() && category.bytes == token.bytes &&
+           category.characters == token.characters;
+  };
+  if (!std::ranges::all_of(stream.window, fits) ||
+      !(stream.window.empty() ||
+        stream.view.behind().ends_with(vocabulary.text(stream.window.back().category))))
+    throw Unsound("the window does not fit the categories");
+}
+
+}  // namespace
+
+void check_model(const Model& model) {
+  check_records(model.records());
+  check_categories(model);
+  check_stream(model);
+  try {
+    model.history();
+    model.month_scores();
+    for (const std::string& entry : model.log(kInputsLog)) decode_marks(entry);
+  } catch (const kj::Exception&) {
+    throw Unsound("an entry of a log is malformed");
+  }
+}
+
+std::vector<std::string> verify(const std::filesystem::path& path) {
+  require_model(path);
+  std::vector<std::string> problems;
+  const auto check = [&](const std::function<void()>& part) {
+    try {
+      part();
+    } catch (const Unsound& flaw) {
+      problems.push_back(fmt::format("{}: unsound: {}", path.string(), flaw.what()));
+    } catch (const Error& error) {
+      problems.emplace_back(error.what());
+    }
+  };
+
+  std::optional<Store> store;
+  check([&] { store = Store::scratch(path); });
+  if (!store) return problems;
+  check([&] { Catalogue(path).check_pages(); });
+  check([&] { store->values(); });
+  for (const std::string& name : store->log_names()) check([&] { store->log(name); });
+  for (const std::string& name : store->region_names())
+    check([&] { store->region(name).range(0, store->region(name).size()); });
+  if (problems.empty()) check([&] { check_model(MutableModel(*std::move(store))); });
+  return problems;
+}
+
+}  // namespace catena

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/model/model.h"
+
+namespace catena {
+
+// Throws Unsound at the first invariant that the records, the stream or the logs break.
+void check_model(const Model& model);
+
+// Checks the catalogue, every block's checksum and every invariant. Returns what is wrong, a
+// sentence each. Throws if there is no model at the path. Damage to LMDB's pages can crash it.
+std::vector<std::string> verify(const std::filesystem::path& model);
+
+}  // namespace catena

@@ -1,0 +1,68 @@
+@0xb7e4a90c5d1f3826;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("catena::schema");
+
+using Model = import "model.capnp";
+
+# An export is one checksummed zstd frame. In it are messages of this type, in Cap'n Proto's
+# stream framing: a header, the other kinds in the order below, and a trailer.
+struct ExportItem {
+  union {
+    header @0 :Header;
+    categories @1 :List(ExportCategory);
+    # Every id from 1 up, in order.
+    freeIds @2 :List(UInt32);
+    # The ids of the empty categories, in the order in which they will be reused.
+    logEntry @3 :Piece;
+    value @4 :Piece;
+    trailer @5 :Trailer;
+  }
+
+  struct Trailer {
+    items @0 :UInt64;
+    checksum @1 :UInt64;
+    # XXH3-64 of the item before, seeded with that of the one before it, and so on back to 0.
+  }
+
+  struct Header {
+    magic @0 :Text;
+    # "Catena export"
+    format @1 :UInt32;
+    state @2 :Model.State;
+    # Absent if the model holds only catalogue values.
+    episodes @3 :UInt64;
+    characters @4 :UInt64;
+    periodStart @5 :UInt64;
+    outcomes @6 :List(UInt16);
+    # Of the latest episodes: the target's length, plus 32768 if it was predicted.
+  }
+
+  struct Piece {
+    name @0 :Data;
+    bytes @1 :Data;
+    continues @2 :Bool;
+    # The next item holds more of the same bytes.
+  }
+}
+
+struct ExportCategory {
+  text @0 :Data;
+  # Empty if the id is free.
+  split @1 :UInt16;
+  created @2 :UInt64;
+  lastSeen @3 :UInt64;
+  frequency @4 :UInt64;
+  recent @5 :UInt64;
+  groups @6 :List(Group);
+  # From the leftmost position to the rightmost.
+  followers @7 :Group;
+
+  struct Group {
+    rating @0 :UInt16;
+    # 2048 is 1.
+    targets @1 :List(UInt32);
+    weights @2 :List(UInt16);
+    # 65536 is 1. Heaviest first.
+  }
+}

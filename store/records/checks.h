@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/records/records.h"
+
+namespace catena {
+
+// Throws Unsound at the first invariant of docs/records.md that the records break. Reads them all.
+void check_records(const Records& records);
+
+}  // namespace catena

@@ -1,0 +1,104 @@
+#include <nlohmann/json.hpp>
+
+#include "engine/inspection/listing.h"
+#include "store/new_file.h"
+#include "tools/catexport/text_formats.h"
+#include "tools/shell/output.h"
+#include "tools/shell/tool.h"
+
+namespace catena {
+namespace {
+
+const std::vector<std::string> kFormats = {"capnp", "jsonl", "tsv", "graphml", "dot"};
+
+struct Request {
+  std::string model;
+  std::string out = "-";
+  std::string format;
+  std::optional<std::string> table;
+  std::vector<std::string> nodes;
+  std::optional<uint32_t> depth;
+  std::optional<size_t> top;
+
+  bool is_graph() const { return format == "graphml" || format == "dot"; }
+};
+
+void settle(Request& request) {
+  if (request.format.empty()) {
+    const auto named = std::ranges::find(kFormats, request.out.substr(request.out.rfind('.') + 1));
+    request.format = named != kFormats.end() ? *named : "capnp";
+  }
+  if (!request.is_graph() && (request.depth || !request.nodes.empty()))
+    throw UsageError("--node and --depth are for --format graphml or dot");
+  if (request.table && request.format != "tsv") throw UsageError("--table is for --format tsv");
+  if (request.format != "capnp") return;
+  if (request.top) throw UsageError("--top is not for --format capnp, which holds the whole model");
+  if (request.out == "-" && output_is_terminal())
+    throw UsageError("the export is binary; give -o FILE, or pipe it");
+}
+
+std::vector<CategoryId> centres_of(const Model& model, const Request& request) {
+  std::vector<CategoryId> centres;
+  if (request.nodes.empty())
+    for (const ListEntry& entry : list_categories(model, {})) centres.push_back(entry.id);
+  for (const std::string& text : request.nodes) {
+    centres.push_back(model.vocabulary().find(text));
+    if (centres.back() == kNoCategory)
+      throw Error("{}: {} is not a category; catinspect shows those near it", request.model,
+                  in_quotes(text));
+  }
+  return centres;
+}
+
+void write(const Request& request, const ByteSink& sink) {
+  if (request.format == "capnp") return export_model(request.model, sink);
+  const Model model(request.model);
+  const size_t top = request.top.value_or(request.is_graph() ? 5 : SIZE_MAX);
+  if (request.format == "jsonl") return write_json_lines(model, top, sink);
+  if (request.table == "edges") return write_edge_table(model, top, sink);
+  if (request.format == "tsv") return write_category_table(model, sink);
+  const Neighbourhood graph =
+      neighbourhood_of(model, centres_of(model, request), request.depth.value_or(1), top);
+  (request.format == "dot" ? write_dot : write_graphml)(model, graph, sink);
+}
+
+void run(const Tool& tool, Request request) {
+  settle(request);
+  if (request.out == "-") return write(request, print);
+  NewFile file(request.out);
+  uint64_t bytes = 0;
+  write(request, [&](std::string_view piece) {
+    file.append(piece);
+    bytes += piece.size();
+  });
+  file.commit();
+  if (tool.json())
+    return print_json({{"file", request.out}, {"format", request.format}, {"bytes", bytes}});
+  print_line(fmt::format("{}: {} bytes", printable(request.out), with_commas(bytes)));
+}
+
+}  // namespace
+}  // namespace catena
+
+int main(int argc, char** argv) {
+  using namespace catena;
+  Tool tool("catexport", "Writes a model as one portable file, or for other programs to read.",
+            "  catexport model -o model.catena\n"
+            "  catexport model -o edges.tsv --table edges --top 3\n"
+            "  catexport model --format dot --node \"ther \" | dot -Tsvg > ther.svg");
+  Request request;
+  CLI::App& app = tool.app();
+  app.add_option("MODEL", request.model, "The model's directory")->required();
+  app.add_option("-o,--output", request.out, "A new file [standard output]")->type_name("FILE");
+  app.add_option("--format", request.format,
+                 "Only capnp can be imported [the file's extension, or capnp]")
+      ->check(CLI::IsMember(kFormats));
+  app.add_option("--table", request.table, "What a tsv lists [categories]")
+      ->check(CLI::IsMember({"categories", "edges"}));
+  app.add_option("--node", request.nodes, "A centre of the graph [the ten most frequent]")
+      ->allow_extra_args(false);
+  app.add_option("--depth", request.depth, "Steps from the centres [1]")->check(CLI::Range(0, 100));
+  app.add_option("--top", request.top, "Edges of each group [5 in a graph, else all]")
+      ->check(CLI::Range(0U, UINT32_MAX));
+  return tool.run(argc, argv, [&] { run(tool, request); });
+}

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "engine/exchange/exchange.h"
+#include "engine/upkeep/forget.h"
+#include "engine/upkeep/verify.h"
+#include "tools/shell/output.h"
+#include "tools/shell/tool.h"
+
+namespace catena {
+namespace {
+
+// LMDB trusts its own pages, so damage to them can show only as a crash.
+void report_crash_as_damage(const Tool& tool, const std::string& model) {
+  static std::string report;
+  static int descriptor = 0;
+  const std::string problem = fmt::format(
+      "{}/catalogue/data.mdb: damaged: reading it crashed; restore the model from a copy or an "
+      "export",
+      model);
+  report = tool.json() ? dump({{"ok", false}, {"problems", Json::array({problem})}})
+                       : "catstore: " + printable(problem);
+  report += '\n';
+  descriptor = tool.json() ? STDOUT_FILENO : STDERR_FILENO;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) {
+    std::signal(signal, [](int) {
+      [[maybe_unused]] const ssize_t written = write(descriptor, report.data(), report.size());
+      _exit(1);
+    });
+  }
+}
+
+void run_verify(const Tool& tool, const std::string& model) {
+  report_crash_as_damage(tool, model);
+  const std::vector<std::string> problems = verify(model);
+  if (tool.json()) {
+    print_json({{"ok", problems.empty()}, {"problems", problems}});
+  } else if (problems.empty()) {
+    print_line(printable(model) + ": ok");
+  }
+  flush_output();
+  if (!problems.empty()) throw Error("{}", fmt::join(problems, ". "));
+}
+
+void report(const Tool& tool, const Compaction& files, Json json, const std::string& line) {
+  json["bytes_before"] = files.bytes_before;
+  json["bytes_after"] = files.bytes_after;
+  json["readers"] = files.readers;
+  if (tool.json()) return print_json(json);
+  print_line(printable(line));
+  if (!files.readers.empty())
+    print_line(fmt::format("the old files last until these reading processes end: {}",
+                           fmt::join(files.readers, ", ")));
+}
+
+void run_compact(const Tool& tool, const std::string& model) {
+  const Compaction files = compact(model);
+  report(tool, files, Json::object(),
+         fmt::format("{}: {} bytes, from {}", model, with_commas(files.bytes_after),
+                     with_commas(files.bytes_before)));
+}
+
+std::string text_from_standard_input() {
+  std::string text(std::istreambuf_iterator<char>(std::cin), {});
+  if (text.ends_with('\n')) text.pop_back();
+  if (text.ends_with('\r')) text.pop_back();
+  return text;
+}
+
+void run_forget(const Tool& tool, const std::string& model, const std::string& text) {
+  const Forgotten gone = forget(model, text);
+  report(
+      tool, gone.files,
+      {{"categories", gone.categories},
+       {"edges", gone.edges},
+       {"counts", gone.counts},
+       {"still_in", gone.still_in}},
+      fmt::format("{}: removed {} categories, {} edges and {} counted strings", model,
+                  with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
+  flush_output();
+  if (!gone.still_in.empty())
+    throw Error("{}: the text is still in {}; take that out with cattask remove, and forget again",
+                model, fmt::join(gone.still_in, ", "));
+}
+
+void report_new(const Tool& tool, const std::string& model) {
+  tool.json() ? print_json({{"model", model}}) : print_line(printable(model) + ": written");
+}
+
+}  // namespace
+}  // namespace catena
+
+int main(int argc, char** argv) {
+  using namespace catena;
+  Tool tool("catstore", "Looks after a model's files.",
+            "  catstore verify model\n"
+            "  catstore copy model backup\n"
+            "  catstore import restored model.catena");
+  std::string model, out, file;
+  std::optional<std::string> text;
+  const auto verb_on_model = [&](const char* name, const char* summary, const char* examples) {
+    CLI::App& verb = tool.verb(name, summary, examples);
+    verb.add_option("MODEL", model, "The model's directory")->required();
+    return &verb;
+  };
+
+  const auto* verifying = verb_on_model("verify", "Check every checksum and every invariant",
+                                        "  catstore verify model");
+  const auto* compacting =
+      verb_on_model("compact", "Give unused space back", "  catstore compact model");
+  auto* forgetting =
+      verb_on_model("forget", "Remove a text that should never have been learned",
+                    "  catstore forget model hunter2\n  catstore forget model < secret.txt");
+  forgetting->add_option("TEXT", text,
+                         "If absent, standard input, which keeps it out of your history");
+  auto* copying = verb_on_model("copy", "Copy the latest checkpoint, even during training",
+                                "  catstore copy model backup");
+  copying->add_option("OUT", out, "The new model's directory")->required();
+  CLI::App& importing = tool.verb("import", "Restore a model from a file that catexport wrote",
+                                  "  catstore import restored model.catena");
+  importing.add_option("OUT", out, "The new model's directory")->required();
+  importing.add_option("FILE", file, "The export; - for standard input")->required();
+
+  return tool.run(argc, argv, [&] {
+    if (*verifying) return run_verify(tool, model);
+    if (*compacting) return run_compact(tool, model);
+    if (*forgetting) return run_forget(tool, model, text ? *text : text_from_standard_input());
+    *copying ? copy_model(model, out) : import_model(file, out);
+    report_new(tool, out);
+  });
+}
