@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 
 #include "store/error.h"
@@ -76,8 +75,10 @@ void require_model(const std::string& path) {
 
 uint64_t disk_use(const std::string& model) {
   uint64_t bytes = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(model)) {
-    if (entry.is_regular_file()) bytes += entry.file_size();
+  for (const std::string& name : list_directory(model)) {
+    const std::string path = fmt::format("{}/{}", model, name);
+    if (path == catalogue_path(model)) bytes += File(path + "/data.mdb", File::Mode::kRead).size();
+    if (is_data_file(name)) bytes += File(path, File::Mode::kRead).size();
   }
   return bytes;
 }

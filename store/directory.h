@@ -22,7 +22,7 @@ bool is_model(const std::string& path);
 // Throws, saying what is there instead.
 void require_model(const std::string& path);
 
-// The sizes of its files, added up.
+// The sizes of its arenas, journal and catalogue, added up.
 uint64_t disk_use(const std::string& model);
 
 // Counts this process among the model's readers for as long as the file is open.

@@ -94,8 +94,8 @@ void Trainer::text(std::string_view piece) {
   learned_ = {pass_, document_.file, document_.origin.piped, resumer_.bytes_of_file(),
               learned_.bytes + piece.size()};
   unsaved_from_pipe_ = unsaved_from_pipe_ || learned_.piped;
-  if (learned_.bytes >= next_memory_check_) {
-    next_memory_check_ = learned_.bytes + (16 << 10);
+  if (learned_.bytes >= last_memory_check_ + (16 << 10)) {
+    last_memory_check_ = learned_.bytes;
     if (!memory_.make_room()) throw std::bad_alloc();
   }
   if (!learned_.piped) stop_if_asked();  // what was taken from a pipe is learned first

@@ -89,7 +89,7 @@ class Trainer : private Pupil {
   Resumer resumer_;
   std::optional<MonthScorer> months_;
   MemoryWatch memory_;
-  uint64_t next_memory_check_ = 0;
+  uint64_t last_memory_check_ = 0;
   uint32_t pass_ = 1;
   uint64_t earlier_passes_bytes_ = 0;
   uint64_t this_pass_bytes_ = 0;

@@ -11,41 +11,41 @@ namespace catena {
 namespace {
 
 // How a category that stays can be laid against the secret.
-struct Overlap {
+struct Contact {
   bool inside;
   std::vector<uint32_t> ends;
   std::vector<uint32_t> beginnings;
 };
-using Overlaps = std::map<CategoryId, Overlap>;
+using Contacts = std::map<CategoryId, Contact>;
 
-Overlaps overlaps_of(const Vocabulary& vocabulary, const Secret& secret) {
-  Overlaps overlaps;
+Contacts contacts_of(const Vocabulary& vocabulary, const Secret& secret) {
+  Contacts contacts;
   vocabulary.for_each([&](CategoryId id) {
     const std::string_view text = vocabulary.text(id);
-    Overlap overlap{secret.contains(text), secret.ends_of(text), secret.beginnings_of(text)};
-    if (!overlap.ends.empty() || !overlap.beginnings.empty()) overlaps[id] = std::move(overlap);
+    Contact contact{secret.contains(text), secret.ends_of(text), secret.beginnings_of(text)};
+    if (!contact.ends.empty() || !contact.beginnings.empty()) contacts[id] = std::move(contact);
   });
-  return overlaps;
+  return contacts;
 }
 
 // Whether an edge could lead from one piece of the secret to another.
-bool links(const Overlap& predictor, int position, const Overlap& target) {
+bool links(const Contact& predictor, int position, const Contact& target) {
   if (std::abs(position) > 1) return predictor.inside && target.inside;
   const auto& ends = (position < 0 ? predictor : target).ends;
   const auto& beginnings = (position < 0 ? target : predictor).beginnings;
   return std::ranges::find_first_of(ends, beginnings) != ends.end();
 }
 
-void unlink(EdgeGraph& graph, const Overlaps& overlaps,
+void unlink(EdgeGraph& graph, const Contacts& contacts,
             const std::function<int(uint32_t group)>& position_of) {
-  for (const auto& [id, overlap] : overlaps) {
+  for (const auto& [id, contact] : contacts) {
     if (static_cast<uint64_t>(id) >= graph.id_limit()) break;
     for (uint32_t index = 0; index < graph.groups_per_category(); ++index) {
-      const Overlap& predictor = overlap;
+      const Contact& predictor = contact;
       graph.retarget(graph.groups(id)[index], [&](CategoryId target) {
-        const auto found = overlaps.find(target);
+        const auto found = contacts.find(target);
         const bool goes =
-            found != overlaps.end() && links(predictor, position_of(index), found->second);
+            found != contacts.end() && links(predictor, position_of(index), found->second);
         return goes ? kNoCategory : target;
       });
     }
@@ -71,10 +71,10 @@ void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
     return secret.has_distinctive_part(own) ||
            (secret.contains(own) && !records.vocabulary[id].is_primitive());
   });
-  const Overlaps overlaps = overlaps_of(records.vocabulary, secret);
-  unlink(records.graph, overlaps,
+  const Contacts contacts = contacts_of(records.vocabulary, secret);
+  unlink(records.graph, contacts,
          [&](uint32_t group) { return model.settings().position_of(group); });
-  unlink(records.followers, overlaps, [](uint32_t) { return -1; });
+  unlink(records.followers, contacts, [](uint32_t) { return -1; });
   gone.edges = edges - records.graph.size();
 }
 

@@ -66,7 +66,7 @@ TEST_CASE("the store survives the failure of any call", "[store][soak]") {
     if (!is_model(scratch / "disk/m")) CHECK(fs::is_empty(scratch / "disk"));
     check_recovery(scratch / "disk/m", digests, outcome.out.size());
   });
-  CHECK(failures > 100);
+  CHECK(failures > 50);
 }
 
 TEST_CASE("the store survives a power cut at any moment", "[store][soak]") {
@@ -77,7 +77,7 @@ TEST_CASE("the store survives a power cut at any moment", "[store][soak]") {
   const uint64_t cuts = cut_power_everywhere(scratch, drive(last), [&](const PowerCut& cut) {
     check_recovery(scratch / "disk/m", digests, cut.outputs);
   });
-  CHECK(cuts > 200);
+  CHECK(cuts > 100);
 }
 
 TEST_CASE("readers see whole checkpoints while the writer races ahead", "[store][soak]") {

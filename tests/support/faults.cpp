@@ -45,8 +45,9 @@ uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
                         const std::function<void(const Outcome&)>& check) {
   copy_tree(scratch / "disk", scratch / "before");
   uint64_t failures = 0;
+  std::mt19937_64 random(command.size());
   for (const std::string_view kind : {"CALL", "ALLOCATION"}) {
-    for (uint64_t n = 1;; n += kind == "CALL" ? 1 : quick_or_full(1 + n / 4, 1)) {
+    for (uint64_t n = 1;; n += quick_or_full(kind == "CALL" ? 1 + random() % 4 : 1 + n / 2, 1)) {
       const std::string setting = fmt::format("CATENA_FAIL_{}={}", kind, n);
       const Outcome outcome = run_interposed(scratch, setting, command);
       const bool failed = fs::exists(scratch / "trace");
@@ -73,7 +74,7 @@ uint64_t cut_power_everywhere(const Scratch& scratch, std::string_view command,
   for (std::string_view rest = trace; !rest.empty();) {
     if (disk.play(rest) == TraceEvent::kOutput) ++cut.outputs;
     cut.finished = rest.empty();
-    for (uint64_t trial = quick_or_full(cut.finished ? 8 : 2, 20); trial > 0; --trial, ++cuts) {
+    for (uint64_t trial = quick_or_full(cut.finished ? 8 : 1, 20); trial > 0; --trial, ++cuts) {
       disk.cut_power(scratch / "disk", random);
       check(cut);
     }

@@ -16,7 +16,7 @@ namespace catena::test {
 uint64_t quick_or_full(uint64_t quick, uint64_t full);
 
 // Runs the command with its 1st, then its 2nd, ... call that changes the disk or maps memory
-// failing; then likewise with allocations, of which quick runs sample some. Each run starts from
+// failing; then likewise with allocations. Quick runs take a sample. Each run starts from
 // the disk as it is now, and is followed by `check`. Returns the number of failures made.
 uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
                         const std::function<void(const Outcome&)>& check);

@@ -1,0 +1,209 @@
+// Every command that writes, under failed calls, power cuts, kills, a full disk and damage.
+#include <unistd.h>
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "engine/upkeep/verify.h"
+#include "store/catalogue.h"
+#include "store/directory.h"
+#include "store/format.h"
+#include "tests/support/faults.h"
+#include "tests/support/models.h"
+
+namespace catena::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Catch::Contains;
+
+void train_small(const Scratch& scratch, const std::string& model, uint64_t seed) {
+  scratch.write("first.txt", babble(seed, 3000) + " hunter2 ");
+  scratch.write("more.txt", babble(seed + 1, 100));
+  scratch.must(fmt::format("cattrain {0} first.txt && cattrain {0} more.txt", model));
+  Catalogue(scratch / model).update([](Transaction& change) {
+    change.put("value", babble(9, 5000));
+  });
+}
+
+// What is in disk/m or disk/out, which must be sound; 0 for nothing.
+uint64_t sound_digest(const Scratch& scratch) {
+  uint64_t digest = 0;
+  for (const char* model : {"disk/m", "disk/out"}) {
+    if (!is_model(scratch / model)) continue;
+    REQUIRE(verify(scratch / model) == std::vector<std::string>{});
+    digest = checksum(export_of(scratch / model), digest);
+  }
+  if (fs::is_regular_file(scratch / "disk/out"))
+    digest = checksum(read_file(scratch / "disk/out"), digest);
+  return digest;
+}
+
+}  // namespace
+
+TEST_CASE("each command leaves the old model or the new, whatever fails", "[faults][soak]") {
+  const std::string command =
+      GENERATE("cattrain disk/out first.txt", "cattrain disk/m new.txt", "catstore compact disk/m",
+               "catstore forget disk/m hunter2", "catstore copy disk/m disk/out",
+               "catstore import disk/out export", "catexport disk/m -o disk/out");
+  CAPTURE(command);
+  Scratch scratch;
+  fs::create_directory(scratch / "disk");
+  train_small(scratch, "disk/m", 1);
+  scratch.write("new.txt", babble(5, 200));
+  scratch.must("catexport disk/m -o export && cp -r disk start");
+  const uint64_t before = sound_digest(scratch);
+  scratch.must(command);
+  const uint64_t after = sound_digest(scratch);
+
+  const auto check = [&](bool finished) {
+    const uint64_t found = sound_digest(scratch);
+    REQUIRE((found == after || (found == before && !finished)));
+  };
+  copy_tree(scratch / "start", scratch / "disk");
+  CHECK(fail_each_call(scratch, command, [&](const Outcome& outcome) {
+          INFO(outcome.err);
+          REQUIRE(outcome.status <= 1);
+          // Short of memory, training saves how far it has come.
+          if (outcome.err.find("goes on from there") != std::string::npos) scratch.must(command);
+          check(outcome.status == 0);
+        }) > 5);
+  CHECK(cut_power_everywhere(scratch, command, [&](const PowerCut& cut) { check(cut.finished); }) >
+        10);
+}
+
+TEST_CASE("training that is killed again and again ends with the unbroken model",
+          "[faults][soak]") {
+  Scratch scratch;
+  scratch.write("a", babble(1, 500'000));
+  scratch.write("b", babble(2, 300'000));
+  scratch.must("cattrain whole a b --passes 2");
+  const uint64_t unbroken = learned_digest(scratch, "whole");
+
+  std::mt19937_64 random(3);
+  uint64_t kills = 0;
+  for (uint64_t patience = 100; kills < quick_or_full(12, 1000) || is_model(scratch / "m");) {
+    const Outcome outcome =
+        scratch.run(fmt::format("timeout -s KILL {} cattrain m a b --passes 2 --checkpoint-every 0",
+                                (1 + random() % patience) / 1000.0));
+    INFO(outcome.err);
+    if (outcome.status == 0) {
+      REQUIRE(learned_digest(scratch, "m") == unbroken);
+      fs::remove_all(scratch / "m");
+      patience = 100;
+      continue;
+    }
+    REQUIRE(outcome.status == 128 + 9);
+    if (is_model(scratch / "m")) REQUIRE(verify(scratch / "m") == std::vector<std::string>{});
+    ++kills;
+    patience += patience / 10;  // so that a slow machine gets there too
+  }
+}
+
+TEST_CASE("a full disk loses nothing, and training goes on once there is room", "[faults]") {
+  Scratch scratch;
+  if (scratch.run("mkdir disk && unshare -rm mount -t tmpfs none disk").status != 0) {
+    WARN("skipped: this user may not mount a small file system");
+    return;
+  }
+  scratch.write("a", babble(1, 3'000));
+  scratch.write("b", babble(2, 300'000));
+  scratch.write("script", R"(
+    set -e
+    mount -t tmpfs -o size=600k none disk
+    cattrain disk/m a
+    cattrain disk/m b --checkpoint-every 0 && exit 1
+    catstore verify disk/m
+    cat /dev/zero > disk/filler || true
+    catinspect disk/m
+    for command in 'catstore compact disk/m' 'cattrain disk/new a' 'catexport disk/m -o disk/e'; do
+      $command && exit 1
+    done
+    ls disk | xargs | grep -x 'filler m'
+    mount -o remount,size=100m disk
+    cattrain disk/m b
+    cp -r disk/m m)");
+  CHECK_THAT(scratch.must("unshare -rm bash script").err,
+             Contains("No space left on device; free some space"));
+  scratch.must("cattrain whole a b");
+  CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
+}
+
+TEST_CASE("eight readers and a copier see whole checkpoints throughout training", "[faults]") {
+  Scratch scratch;
+  scratch.write("start", babble(1, 2'000));
+  scratch.write("held-out", babble(2, 2'000));
+  scratch.write("a", babble(3, 20'000));
+  const Outcome outcome = scratch.must(R"(
+    cattrain m start >/dev/null
+    watch() { until [ -e done ]; do "$@" || echo failed; done; }
+    copy() { rm -rf c; catstore copy m c >/dev/null && catstore verify c >/dev/null; }
+    look() { catstore verify m >/dev/null && cateval m held-out --json; }
+    for i in 1 2 3 4 5 6 7 8; do watch look > seen$i & done
+    watch copy > seen9 &
+    feed() { for i in $(seq 2000); do cat a; [ $(sort -u seen* | wc -l) -gt 20 ] && break; done; }
+    feed | cattrain m --checkpoint-every 0 >/dev/null; status=$?
+    touch done; wait; cat seen*; exit $status)");
+  CHECK_THAT(outcome.out, !Contains("failed"));
+  const std::vector<nlohmann::json> seen = outcome.json_lines();
+  CHECK(std::set(seen.begin(), seen.end()).size() > 20);
+}
+
+TEST_CASE("readers work on a write-protected copy", "[faults]") {
+  Scratch scratch;
+  train_small(scratch, "m", 1);
+  const std::string expected = scratch.must("cateval m first.txt --json").out;
+  // Root heeds permissions only without its capabilities.
+  const std::string as_user = geteuid() == 0 ? "setpriv --bounding-set -all " : "";
+  scratch.must("cp -r m copy && chmod -R a-w copy");
+  CHECK(scratch.must(as_user + "cateval copy first.txt --json").out == expected);
+  scratch.must(as_user + "catstore verify copy");
+  CHECK_THAT(scratch.run(as_user + "cattrain copy more.txt").err, Contains("Permission denied"));
+  scratch.must("chmod -R u+w copy");
+}
+
+TEST_CASE("no damage makes a tool crash, hang or silently give other results", "[damage][soak]") {
+  Scratch scratch;
+  train_small(scratch, "other", 3);
+  train_small(scratch, "whole", 1);
+  scratch.must("ls whole/*.journal");
+  const std::vector<std::string> commands = {
+      "cateval m first.txt --json", "catinspect m --json", "catexport m",
+      "cattrain m more.txt --passes 2 >/dev/null && catexport m",
+      "catstore compact m >/dev/null && catexport m"};
+  std::vector<std::string> expected;
+  for (const std::string& command : commands) {
+    copy_tree(scratch / "whole", scratch / "m");
+    expected.push_back(scratch.must(command).out);
+  }
+
+  uint64_t refused = 0;
+  const uint64_t rounds = quick_or_full(80, 10'000);
+  for (uint64_t seed = 0; seed < rounds; ++seed) {
+    std::mt19937_64 random(seed);
+    copy_tree(scratch / "whole", scratch / "m");
+    const std::string file = damage(scratch / "m", scratch / "other", random);
+    const auto run = [&](const std::string& command) {
+      return scratch.run(fmt::format(
+          "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99; timeout 60 bash -c '{}'",
+          command));
+    };
+    const Outcome verdict = run("catstore verify m");
+    const size_t choice = seed % commands.size();
+    const Outcome outcome = run(commands[choice]);
+    CAPTURE(seed, file, commands[choice], verdict.err, outcome.err);
+    REQUIRE(verdict.status <= 1);
+    if (outcome.status == 0) {
+      REQUIRE((outcome.out == expected[choice]));
+      continue;
+    }
+    ++refused;
+    REQUIRE(verdict.status == 1);
+    REQUIRE_THAT(verdict.err, Contains("m/"));
+    REQUIRE((outcome.status == 1 || (file.ends_with("data.mdb") && outcome.status != 124)));
+  }
+  CHECK(refused > rounds / 5);
+}
+
+}  // namespace catena::test

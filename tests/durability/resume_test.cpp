@@ -1,0 +1,166 @@
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "engine/training/trainer.h"
+#include "store/system.h"
+#include "tests/support/faults.h"
+#include "tests/support/models.h"
+
+namespace catena::test {
+namespace {
+
+using Catch::Contains;
+
+uint64_t characters_in(const Scratch& scratch, std::string_view model) {
+  return Model(scratch / model).records().clock->characters;
+}
+
+// Records of three months, mixed, some of them repeated.
+std::string dated_records(uint64_t seed, int count) {
+  std::mt19937_64 random(seed);
+  std::string lines;
+  while (count-- > 0) {
+    const nlohmann::json record = {{"day", "2001-0" + std::to_string(1 + random() % 3) + "-15"},
+                                   {"text", babble(random() % 200, random() % 4 * 300)}};
+    lines += record.dump() + "\n";
+  }
+  return lines;
+}
+
+// Waits, for up to a minute, until the model `m` has a checkpoint with some episodes.
+constexpr std::string_view kAwaitCheckpoint =
+    "for i in $(seq 3000); do catinspect m --json 2>/dev/null | grep -q '\"episodes\":[1-9]' && "
+    "break; sleep 0.02; done";
+
+}  // namespace
+
+TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model",
+          "[resume][soak]") {
+  Scratch scratch;
+  TrainingPlan plan;
+  plan.passes = 2;
+  if (GENERATE(false, true)) {
+    plan.inputs = {scratch.write("a.jsonl", dated_records(1, 150)),
+                   scratch.write("b.jsonl", dated_records(2, 100))};
+    plan.reading.field = "text";
+    plan.reading.date_field = "day";
+  } else {
+    // A repeat, a file that grew out of another, and one that only begins like another.
+    const std::string first = babble(1, 150'000);
+    plan.inputs = {scratch.write("a", first), scratch.write("b", first),
+                   scratch.write("c", first.substr(0, 100'000) + babble(2, 40'000)),
+                   scratch.write("d", first + babble(3, 70'000))};
+  }
+  const SettingValues settings = {{"preset", GENERATE("default", "paper")}};
+  uint64_t chances = 0;
+  const auto run = [&](std::string_view path, uint64_t stop_at) {
+    MutableModel model(Store::open(scratch / path), settings);
+    Trainer trainer(model, plan);
+    chances = 0;
+    trainer.should_stop = [&] { return ++chances == stop_at; };
+    return trainer.run();
+  };
+  REQUIRE(run("unbroken", 0));
+  const uint64_t all_chances = chances;
+
+  std::mt19937_64 random(7);
+  for (uint64_t trial = 0; trial < quick_or_full(3, 100); ++trial) {
+    CAPTURE(trial);
+    std::filesystem::remove_all(scratch / "broken");
+    REQUIRE_FALSE(run("broken", 1 + random() % all_chances));
+    for (int again = 0; again < 3; ++again) run("broken", 1 + random() % (2 * all_chances));
+    REQUIRE(run("broken", 0));
+    REQUIRE(learned_digest(scratch, "broken") == learned_digest(scratch, "unbroken"));
+  }
+}
+
+TEST_CASE("text is known by its content, and learned once for each pass asked for", "[resume]") {
+  Scratch scratch;
+  scratch.write("a.txt", babble(1, 20'000));
+  scratch.must("cattrain m a.txt && gzip -c a.txt > other-name.gz");
+  const uint64_t once = characters_in(scratch, "m");
+
+  const Outcome again = scratch.must("cattrain m other-name.gz a.txt");
+  CHECK_THAT(again.err, Contains("skipped") && Contains("other-name.gz and 1 more"));
+  CHECK(characters_in(scratch, "m") == once);
+
+  scratch.must("cattrain m a.txt --passes 3 && cattrain three a.txt other-name.gz --passes 3");
+  CHECK(characters_in(scratch, "m") == 3 * once);
+  CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "three"));
+
+  scratch.must("cat a.txt | cattrain m && cattrain m <(cat a.txt)");
+  CHECK(characters_in(scratch, "m") == 5 * once);
+  scratch.must("cat a.txt | cattrain piped - a.txt --passes 2");
+  CHECK(characters_in(scratch, "piped") == 2 * once);
+}
+
+TEST_CASE("of a log that has grown, only the new part is learned", "[resume]") {
+  Scratch scratch;
+  scratch.write("log", GENERATE(std::string("one\n"), babble(1, 4096).substr(0, 4096)));
+  scratch.must("cattrain m log --bytes");
+  const uint64_t before = characters_in(scratch, "m");
+  const auto result = scratch.must("echo 'ten bytes' >> log; cattrain m log --json").json();
+  CHECK(result["skipped_bytes"] == before);
+  CHECK(characters_in(scratch, "m") == before + 10);
+
+  scratch.must("sed -i '1s/^/edited /' log; cattrain m log");
+  CHECK(characters_in(scratch, "m") == 2 * (before + 10) + 7);
+}
+
+TEST_CASE("a wider selection learns only the months that are new", "[resume]") {
+  Scratch scratch;
+  scratch.write("r.jsonl", dated_records(3, 60));
+  const std::string train = "cattrain --field text --date-field day ";
+  scratch.must(train + "all r.jsonl");
+  scratch.must(train + "m r.jsonl --months 2001-02");
+  const uint64_t february = characters_in(scratch, "m");
+  scratch.must(train + "m r.jsonl");
+  CHECK(february < characters_in(scratch, "all"));
+  CHECK(characters_in(scratch, "m") == characters_in(scratch, "all"));
+  scratch.must("cattrain m r.jsonl --field day");
+  CHECK(characters_in(scratch, "m") == characters_in(scratch, "all") + 60 * 10);
+}
+
+TEST_CASE("an idle pipe gets checkpoints by time, and a signal gets one at once", "[resume]") {
+  Scratch scratch;
+  scratch.write("a.txt", babble(1, 20'000));
+  scratch.must("cattrain whole a.txt");
+  const int signal = GENERATE(2, 15);
+  const Outcome outcome = scratch.run(fmt::format(
+      "mkfifo p; cattrain m p --checkpoint-every 0.05 & trainer=$!; exec 3>p; cat a.txt >&3; {}\n"
+      "cattrain m a.txt 2>second; grep -q \"process $trainer;\" second && echo refused\n"
+      "kill -{} $trainer; wait $trainer",
+      kAwaitCheckpoint, signal));
+  CHECK(outcome.out == "refused\n");
+  CHECK(outcome.status == 128 + signal);
+  CHECK_THAT(outcome.err, Contains("stopped") && Contains("of the text of p, in pass 1"));
+
+  // The pipe's last bytes wait in the checkpoint, and the same text from a file ends the document.
+  CHECK(characters_in(scratch, "m") > 0);
+  CHECK(characters_in(scratch, "m") < characters_in(scratch, "whole"));
+  scratch.must("cattrain m a.txt");
+  CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
+}
+
+TEST_CASE("when input fails midway, the message says what the model holds", "[resume]") {
+  Scratch scratch;
+  const std::string good = babble(1, 5'000);
+  scratch.write("a.txt", good);
+  scratch.write("b.txt", babble(2, 5'000));
+  scratch.must("gzip b.txt && head -c 20 b.txt.gz > cut.gz");
+
+  Outcome outcome = scratch.run("cattrain m a.txt cut.gz");
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("cut.gz") && Contains("Nothing of this run's input was saved"));
+  CHECK_FALSE(identify(scratch / "m"));
+
+  outcome = scratch.run("cat a.txt | cattrain piped - cut.gz");
+  CHECK_THAT(outcome.err,
+             Contains(fmt::format("byte {} of the text of standard input", good.size())));
+  outcome = scratch.run("cattrain m a.txt cut.gz --checkpoint-every 0");
+  CHECK_THAT(outcome.err, Contains(fmt::format("byte {} of the text of a.txt", good.size())));
+  scratch.must("cattrain m a.txt b.txt.gz && cattrain whole a.txt b.txt.gz");
+  CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
+}
+
+}  // namespace catena::test
