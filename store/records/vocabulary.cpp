@@ -1,7 +1,6 @@
 #include "store/records/vocabulary.h"
 
 #include <algorithm>
-#include <vector>
 
 namespace catena {
 
@@ -76,24 +75,6 @@ void Vocabulary::renumber(std::span<const CategoryId> new_ids) {
   totals_->categories = kept;
   totals_->first_free = 0;
   rebuild_trie(std::min(most_nodes, trie_.nodes()));
-}
-
-void Vocabulary::pack_texts() {
-  std::vector<CategoryId> owners;
-  for_each([&](CategoryId id) {
-    if (categories_[id].bytes > sizeof(Category::text)) owners.push_back(id);
-  });
-  std::ranges::sort(owners, {}, [&](CategoryId id) { return categories_[id].text; });
-  uint64_t end = 1;
-  for (const CategoryId id : owners) {
-    Category& category = categories_[id];
-    const uint64_t units = units_of(category.bytes);
-    std::memmove(texts_.at(end, units), texts_.at(category.text, units),
-                 units * TextPool::kUnitBytes);
-    category.text = end;
-    end += units;
-  }
-  texts_.truncate(end);
 }
 
 void Vocabulary::index(CategoryId id) {

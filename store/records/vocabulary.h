@@ -82,11 +82,10 @@ class Vocabulary {
   // Gives each category its new id, in the same order and with no gaps, and drops those that get
   // kNoCategory.
   void renumber(std::span<const CategoryId> new_ids);
-  // Moves the texts together, and gives the free blocks back.
-  void pack_texts();
 
   const VocabularyTotals& totals() const { return *totals_; }
   const TextPool& texts() const { return texts_; }
+  TextPool& texts() { return texts_; }
   const CategoryTrie& trie() const { return trie_; }
   // Texts of more than 8 bytes take blocks of 16, 32, ... 1,024.
   static uint32_t size_class_of(size_t bytes) { return std::bit_width((bytes - 1) / 16); }

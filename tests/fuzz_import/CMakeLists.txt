@@ -1,0 +1,5 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_executable(import_fuzzer fuzz_import.cpp)
+  target_link_libraries(import_fuzzer PRIVATE catena_exchange)
+  target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
