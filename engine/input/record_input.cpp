@@ -28,6 +28,7 @@ Format guess_format(std::string_view name, std::string_view start) {
   if (among({".csv", ".tsv", ".tab"})) return Format::table;
   if (among({".jsonl", ".ndjson", ".json"})) return Format::json;
   if (among({".xml", ".sgm", ".sgml"})) return Format::markup;
+  if (among({".dtd", ".ent"})) return Format::lines;  // shipped beside SGML, and no document
 
   start = ascii::trimmed(start);
   const std::string_view line = ascii::trimmed(start.substr(0, start.find('\n')));

@@ -92,7 +92,7 @@ TEST_CASE("each month is scored by the model of the months before it", "[report]
     CHECK(month["characters"] == alone["characters"]);
   }
   CHECK_THAT(scratch.must("cattrain shuffled --score-months" + kNews).err,
-             Contains("599 documents were learned but not scored"));
+             Contains("not scored: 599"));
 }
 
 TEST_CASE("one archive can hold both the training months and the test months", "[report]") {

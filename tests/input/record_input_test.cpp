@@ -205,6 +205,7 @@ TEST_CASE("RCV1's layout is read as it is", "[input]") {
   scratch.write("2newsML.xml", "<newsitem date='1996-08-20'><title>no text</title></newsitem>");
   scratch.write("3newsML.xml", "<newsitem date='1996-09-01'><text><p>c</p></text></newsitem>");
   scratch.write("rcv1/MD5SUMS", "0123 19960820.zip\n");
+  scratch.write("rcv1/news.dtd", "<!-- articles -->\n<!ELEMENT text (p+)>\n");
   scratch.must("zip -q rcv1/19960820.zip [12]*.xml; zip -q rcv1/19960901.zip 3*.xml");
   const Strings corpus{scratch / "rcv1"};
   CHECK(DocumentList(corpus, fields("text", "date")).texts == Strings{"a\nb", "c"});

@@ -106,9 +106,7 @@ void train(const Tool& tool, const std::string& path, SettingValues asked, const
   progress.clear();
 
   if (months != nullptr && months->late_documents() > 0)
-    say(
-        fmt::format("{} documents were learned but not scored, since a later month had begun; put "
-                    "the input in the order of time",
+    say(fmt::format("documents that came after a later month, and were learned but not scored: {}",
                     with_commas(months->late_documents())));
 
   HistoryPoint result = trainer.status();

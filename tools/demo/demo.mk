@@ -1,6 +1,9 @@
 AUSTEN := $(BUILD)/data/austen
 
-.PHONY: austen
+.PHONY: austen demo
+
+demo: all austen
+	@tools/demo/demo.sh $(BIN) $(AUSTEN) $(BUILD)/demo
 
 austen: $(AUSTEN)/sensesensibility.txt
 

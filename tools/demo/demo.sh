@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Usage: demo.sh TOOLS NOVELS FOLDER. Learns five of Austen's novels, and predicts the sixth.
+set -euo pipefail
+PATH=$(realpath "$1"):$PATH
+novels=$(realpath "$2")
+mkdir -p "$3"
+cd "$3"
+rm -rf paper default report.html
+ln -sf "$novels"/*.txt .
+
+heading() { printf '\n== %s\n' "$1"; }
+show() {
+  printf '\n$ %s\n' "$1"
+  eval "$1"
+}
+five='{sensesensibility,prideprejudice,emma,northangerabbey,persuasion}.txt'
+
+heading "The paper's learner reads five novels, as raw text"
+show "cattrain paper $five --preset paper --compose bound:5 --passes 3"
+heading 'It predicts Mansfield Park, which it has not seen'
+show 'cateval paper mansfieldpark.txt'
+heading "A category that it composed: the node of the paper's Figure 3b"
+show 'catinspect paper "ther " --top 5'
