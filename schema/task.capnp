@@ -144,4 +144,5 @@ struct Head {
   accuracyError @18 :Float64;
   reliable @19 :Bool;
   contributions @20 :List(Contribution);
+  meanExtraBound @21 :Float64;
 }

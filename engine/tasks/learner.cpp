@@ -1,7 +1,7 @@
 #include "engine/tasks/learner.h"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 #include "engine/tasks/screening.h"
 #include "engine/tasks/storage/model_categories.h"
@@ -129,7 +129,7 @@ Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace 
   const Settings& settings = summary.settings;
   const SparseRows rows = space.project(examples.table);
   const Target target{examples, space, rows, settings, effort_};
-  const Offer offer = gather_lenders(store_, summary, examples, barred);
+  const Offer offer = gather_lenders(store_, summary, examples, space, barred);
   const Transfer method = offer.lenders.empty() ? Transfer::none : summary.recipe.method();
 
   Guidance guidance;
@@ -147,6 +147,9 @@ Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace 
 
   summary.report = borrowing.report.value_or(own.report);
   summary.competence = measure_competence(examples, settings, effort_);
+  summary.mean_extra_bound =
+      std::accumulate(guidance.extra_bounds.begin(), guidance.extra_bounds.end(), 0.0) /
+      rows.size();
   summary.contributions = std::move(borrowing.contributions);
   std::ranges::stable_sort(summary.contributions, std::greater(), &Contribution::share);
   std::ranges::copy(offer.passed_over, std::back_inserter(summary.contributions));

@@ -11,6 +11,7 @@ namespace {
 // Each output of a source costs time at every prediction.
 constexpr size_t kMostSources = 64;
 constexpr size_t kMostOutputs = 256;
+constexpr double kMostStrangeWords = 0.25;
 
 std::string missing_field(const Layout& source, const Layout& target) {
   for (const auto fields : {&Layout::numbers, &Layout::choices}) {
@@ -46,6 +47,31 @@ std::string objection(const TaskSummary& source, const TaskSummary& target) {
   return "";
 }
 
+template <class Counts>
+double share_of_words(const FeatureSpace& space, Counts counts) {
+  double part = 0, all = 1e-9;
+  for (const Feature& feature : space.features) {
+    if (feature.name[0] != kWordMark) continue;
+    all += feature.rows;
+    part += counts(feature) ? feature.rows : 0;
+  }
+  return part / all;
+}
+
+// Passes over sources that learned from another kind of text: those that miss many more words of
+// these texts than they would of new texts like their own.
+void keep_the_familiar(Offer& offer, const FeatureSpace& target) {
+  std::erase_if(offer.lenders, [&](const Lender& lender) {
+    const FeatureSpace& source = lender.source->hypothesis.space;
+    const double unknown = share_of_words(target, [&](const Feature& word) { return !source.find(word.name); });
+    // Good and Turing's estimate.
+    const double expected = share_of_words(source, [](const Feature& word) { return word.rows == 1; });
+    if (unknown <= expected + kMostStrangeWords) return false;
+    offer.passed_over.push_back({lender.name, fmt::format("its texts are of another kind: it does not know {:.0f}% of these words", 100 * unknown)});
+    return true;
+  });
+}
+
 // Keeps the lenders whose outputs best separate the classes.
 void keep_the_best(Offer& offer, const Examples& examples) {
   size_t outputs = count_outputs(sources_of(offer.lenders));
@@ -79,8 +105,7 @@ bool has(std::span<const std::string> names, const std::string& name) {
 
 }  // namespace
 
-Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
-                     std::span<const std::string> barred) {
+Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples, const FeatureSpace& space, std::span<const std::string> barred) {
   Offer offer;
   const Recipe& recipe = target.recipe;
   if (recipe.method() == Transfer::none) return offer;
@@ -92,7 +117,9 @@ Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Ex
         if (!reason.empty()) offer.passed_over.push_back({source.name, reason});
         return reason.empty();
       });
-  if (recipe.method() == Transfer::automatic) keep_the_best(offer, examples);
+  if (recipe.method() != Transfer::automatic) return offer;
+if (examples.is_text()) keep_the_familiar(offer, space);
+keep_the_best(offer, examples);
   return offer;
 }
 

@@ -46,6 +46,7 @@ struct TaskSummary {
   FitReport report;
   Competence competence;  // without transfer
   std::vector<Contribution> contributions;
+  double mean_extra_bound = 0;  // of selective transfer
 };
 
 struct Task {

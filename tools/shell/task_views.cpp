@@ -36,6 +36,7 @@ Json json_of(const TaskSummary& task) {
           {"objective", task.report.objective},
           {"support_vectors", task.report.support_vectors},
           {"cross_validated", task.competence.accuracy},
+          {"mean_extra_bound", task.mean_extra_bound},
           {"sources", sources},
           {"passed_over", passed_over}};
 }

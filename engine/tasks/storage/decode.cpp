@@ -127,6 +127,7 @@ Head decode_head(std::string_view bytes) {
   summary.highest_index = in.getHighestIndex();
   summary.report = {in.getIterations(), in.getSupportVectors(), in.getObjective(),
                     in.getConverged()};
+  summary.mean_extra_bound = in.getMeanExtraBound();
   summary.competence = {in.getAccuracy(), in.getAccuracyError(), in.getReliable()};
   for (const auto note : in.getContributions())
     summary.contributions.push_back({read(note.getName()), read(note.getPassedOver()),

@@ -116,6 +116,7 @@ std::string encode(const Head& head) {
   out.setConverged(summary.report.converged);
   out.setAccuracy(summary.competence.accuracy);
   out.setAccuracyError(summary.competence.error);
+  out.setMeanExtraBound(summary.mean_extra_bound);
   out.setReliable(summary.competence.reliable);
   const auto& notes = summary.contributions;
   write_each(out.initContributions(notes.size()), notes, [](auto to, const Contribution& note) {

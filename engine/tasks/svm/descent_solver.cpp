@@ -41,11 +41,10 @@ class DescentSolver {
       goal = std::max(worst / 10, effort.tolerance / 2);
       active = first_rows(rows_.size());
     }
-    for (const double weight : weights_) result.objective += weight * weight / 2;
-    for (size_t i = 0; i < alphas_.size(); ++i)
-      result.objective += alphas_[i] * (problem_.signs[i] * bias_ - problem_.margins[i]);
+
     result.alphas = alphas_;
     result.bias = bias_;
+    result.objective = linear_objective(rows_, problem_, result);
     result.iterations = iterations_;
     return result;
   }

@@ -9,6 +9,9 @@ namespace catena::tasks {
 namespace {
 
 constexpr uint64_t kShrinkEvery = 250;
+// Near the end, steps between free coefficients zigzag, and overshooting saves a fifth of them.
+constexpr double kEndGap = 0.1;
+constexpr double kOvershoot = 1.4;
 
 // Works on β = y·α, so that a step raises one coefficient and lowers another by as much.
 class PairSolver {
@@ -65,7 +68,9 @@ class PairSolver {
     const uint32_t up = active_[i], down = active_[j];
     const double curvature = std::max(diagonal_[i] + diagonal_[j] - 2 * first[j], kLeastCurvature);
     const double room_up = ceiling(up) - beta_[up], room_down = beta_[down] - floor(down);
-    const double length = std::min({(pull_[i] - pull_[j]) / curvature, room_up, room_down});
+    const bool zigzags = gap() < kEndGap && fall_barrier_[i] + rise_barrier_[j] == 0;
+    const double wanted = (zigzags ? kOvershoot : 1) * (pull_[i] - pull_[j]) / curvature;
+    const double length = std::min({wanted, room_up, room_down});
     beta_[up] = length == room_up ? ceiling(up) : beta_[up] + length;
     beta_[down] = length == room_down ? floor(down) : beta_[down] - length;
     set_barriers(i);

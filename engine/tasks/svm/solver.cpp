@@ -9,7 +9,26 @@ Solution solve(const SparseRows& rows, const Problem& problem, const Effort& eff
   // Kernel rows cost time in the square of the rows, which a linear machine need not pay.
   const bool descend = problem.kernel.type == KernelType::linear &&
                        (rows.size() > 4000 || rows.density() < kSparseDensity);
-  return descend ? solve_by_descent(rows, problem, effort) : solve_by_pairs(rows, problem, effort);
+  if (descend) return solve_by_descent(rows, problem, effort);
+  Solution solution = solve_by_pairs(rows, problem, effort);
+  // Rounding in long products hardly moves the solution, but shows in an objective made from them.
+  if (problem.kernel.type == KernelType::linear)
+    solution.objective = linear_objective(rows, problem, solution);
+  return solution;
+}
+
+double linear_objective(const SparseRows& rows, const Problem& problem, const Solution& solution) {
+  std::vector<double> weights(rows.width);
+  double objective = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const double signed_alpha = problem.signs[i] * solution.alphas[i];
+    if (signed_alpha == 0) continue;
+    for (const Entry entry : rows[i]) weights[entry.column] += signed_alpha * entry.value;
+    // The bias is the price of whatever is left of Σ yᵢαᵢ.
+    objective += signed_alpha * solution.bias - solution.alphas[i] * problem.margins[i];
+  }
+  for (const double weight : weights) objective += weight * weight / 2;
+  return objective;
 }
 
 std::vector<double> feasible_start(const Problem& problem) {

@@ -45,6 +45,9 @@ Solution solve_by_pairs(const SparseRows& rows, const Problem& problem, const Ef
 // multiplier of Σ yᵢαᵢ = 0. An iteration moves one coefficient and costs one row's nonzeros.
 Solution solve_by_descent(const SparseRows& rows, const Problem& problem, const Effort& effort);
 
+// The objective under the linear kernel, in double precision.
+double linear_objective(const SparseRows& rows, const Problem& problem, const Solution& solution);
+
 // The problem's start, moved into the constraints.
 std::vector<double> feasible_start(const Problem& problem);
 

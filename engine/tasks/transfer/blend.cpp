@@ -16,7 +16,7 @@ constexpr Candidate kCandidates[] = {{0, 0.15}, {0.5, 0.15}, {0.85, 0.15},
                                      {0, 1},    {0.5, 1},    {0.85, 1}};
 constexpr double kLeastTrust = 0.05;
 constexpr size_t kMostLandmarks = 1200;
-constexpr double kOutputGamma = 1.7;  // over the number of outputs
+constexpr double kOutputGamma = 3;  // over the number of outputs
 constexpr double kFocus = 0.35;
 
 // Shrinks the directions in which the outputs vary among rows of one class of one source. What is
@@ -48,7 +48,7 @@ Matrix whitening(const Sources& sources, const Committee& committee) {
     }
   }
   Matrix scatter = product(across, outputs);
-  for (double& value : scatter.values) value /= 2 * variance;
+  for (double& value : scatter.values) value *= 2 / variance;
   for (size_t k = 0; k < scatter.rows; ++k) scatter[k][k] += 1;
   return inverse_square_root(scatter);
 }
