@@ -63,14 +63,14 @@ std::vector<Evidence> Classifier::explain(Row row, uint32_t label, size_t most) 
   std::ranges::stable_sort(pushes, std::greater(), &Entry::value);
 
   std::vector<Evidence> evidence;
-  for (const Entry push : std::span(pushes).first(std::min(most, pushes.size()))) {
+  const bool text = direct_.space.kind == FeatureSpace::Kind::text;
+for (const Entry push : pushes) {
     const std::string& name = direct_.space.features[push.column].name;
-    if (direct_.space.kind != FeatureSpace::Kind::text) {
-      evidence.push_back({Evidence::Kind::column, name, push.value});
-    } else {
-      evidence.push_back({name[0] == kWordMark ? Evidence::Kind::word : Evidence::Kind::category,
-                          name.substr(1), push.value});
-    }
+    using enum Evidence::Kind;
+    const Evidence::Kind kind = !text ? column : (name[0] == kWordMark ? word : category);
+    // Categories overlap and so share their weight; they would never outrank the words.
+    if (std::ranges::count(evidence, kind, &Evidence::kind) < static_cast<ptrdiff_t>(most))
+      evidence.push_back({kind, name.substr(text ? 1 : 0), push.value});
   }
   return evidence;
 }

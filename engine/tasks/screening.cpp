@@ -63,11 +63,16 @@ double share_of_words(const FeatureSpace& space, Counts counts) {
 void keep_the_familiar(Offer& offer, const FeatureSpace& target) {
   std::erase_if(offer.lenders, [&](const Lender& lender) {
     const FeatureSpace& source = lender.source->hypothesis.space;
-    const double unknown = share_of_words(target, [&](const Feature& word) { return !source.find(word.name); });
+    const double unknown =
+        share_of_words(target, [&](const Feature& word) { return !source.find(word.name); });
     // Good and Turing's estimate.
-    const double expected = share_of_words(source, [](const Feature& word) { return word.rows == 1; });
+    const double expected =
+        share_of_words(source, [](const Feature& word) { return word.rows == 1; });
     if (unknown <= expected + kMostStrangeWords) return false;
-    offer.passed_over.push_back({lender.name, fmt::format("its texts are of another kind: it does not know {:.0f}% of these words", 100 * unknown)});
+    offer.passed_over.push_back(
+        {lender.name,
+         fmt::format("its texts are of another kind: it does not know {:.0f}% of these words",
+                     100 * unknown)});
     return true;
   });
 }
@@ -105,7 +110,8 @@ bool has(std::span<const std::string> names, const std::string& name) {
 
 }  // namespace
 
-Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples, const FeatureSpace& space, std::span<const std::string> barred) {
+Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
+                     const FeatureSpace& space, std::span<const std::string> barred) {
   Offer offer;
   const Recipe& recipe = target.recipe;
   if (recipe.method() == Transfer::none) return offer;
@@ -118,8 +124,8 @@ Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Ex
         return reason.empty();
       });
   if (recipe.method() != Transfer::automatic) return offer;
-if (examples.is_text()) keep_the_familiar(offer, space);
-keep_the_best(offer, examples);
+  if (examples.is_text()) keep_the_familiar(offer, space);
+  keep_the_best(offer, examples);
   return offer;
 }
 

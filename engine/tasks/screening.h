@@ -19,6 +19,7 @@ struct Offer {
 
 // `target` needs its layout, recipe, settings and sizes. Tasks named in `barred` are not
 // considered.
-Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples, const FeatureSpace& space, std::span<const std::string> barred);
+Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
+                     const FeatureSpace& space, std::span<const std::string> barred);
 
 }  // namespace catena::tasks
