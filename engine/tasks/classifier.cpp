@@ -64,7 +64,7 @@ std::vector<Evidence> Classifier::explain(Row row, uint32_t label, size_t most) 
 
   std::vector<Evidence> evidence;
   const bool text = direct_.space.kind == FeatureSpace::Kind::text;
-for (const Entry push : pushes) {
+  for (const Entry push : pushes) {
     const std::string& name = direct_.space.features[push.column].name;
     using enum Evidence::Kind;
     const Evidence::Kind kind = !text ? column : (name[0] == kWordMark ? word : category);

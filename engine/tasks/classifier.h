@@ -32,7 +32,7 @@ class Classifier {
   const TaskSummary& summary() const { return task_.summary; }
 
   // Gives each row up to `evidence` features of each kind, strongest first. That takes the linear
-// kernel.
+  // kernel.
   std::vector<Prediction> predict(const Examples& examples, size_t evidence = 0) const;
   // Adds the outcomes to `confusion`, which began with this task's classes.
   void score(const Examples& examples, Confusion& confusion) const;

@@ -65,6 +65,8 @@ Learned TaskLearner::learn(const std::string& name, Examples examples, const Rec
   summary.settings = choose_settings(examples, recipe.settings, effort_);
   summary.rows_when_tuned = examples.size();
   FeatureSpace space = fit_space(examples, summary.settings.scale);
+  if (space.features.empty())
+    throw Error("the rows of \"{}\" have no words or values to learn from; check the input", name);
   return solve(std::move(summary), std::move(examples), std::move(space), {}, barred);
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 // Runs cattask on the model "m".
 struct Tasks : Scratch {
-  json learn(const std::string& task, std::string_view rows, const std::string& options = "") const {
+  json learn(const std::string& task, std::string_view rows,
+             const std::string& options = "") const {
     write("rows", rows);
     return run("cattask learn m " + task + " rows --json " + options).json();
   }
@@ -24,7 +25,8 @@ struct Tasks : Scratch {
   double score(const std::string& task, std::string_view rows) const {
     return eval(task, rows)["balanced_accuracy"];
   }
-  std::string answers(const std::string& task, std::string_view rows, const std::string& options = "--json") const {
+  std::string answers(const std::string& task, std::string_view rows,
+                      const std::string& options = "--json") const {
     write("test", rows);
     return must("cattask predict m " + task + " test " + options).out;
   }
@@ -38,20 +40,35 @@ std::string plane(size_t count, uint32_t seed, double first = 1, double second =
 }  // namespace
 
 TEST_CASE_METHOD(Tasks, "every format of the same numbers gives the same task", "[tasks]") {
-  const double objective = learn("plain", "+1 1:1 2:2\n-1 1:-1\n+1 1:2.5\n-1 1:-2 2:1\n")["objective"];
+  const double objective =
+      learn("plain", "+1 1:1 2:2\n-1 1:-1\n+1 1:2.5\n-1 1:-2 2:1\n")["objective"];
   const std::string rows = GENERATE(
-      "\xef\xbb\xbf# made by hand\r\n\r\n+1 qid:3 0:1 7:2 # first\r\n-1\t0:-1 7:0\n\n1 0:+25e-1\n-1.0 7:1 0:-2",
+      "\xef\xbb\xbf# made by hand\r\n\r\n+1 qid:3 0:1 7:2 # first\r\n-1\t0:-1 7:0\n\n1 "
+      "0:+25e-1\n-1.0 7:1 0:-2",
       "id,a,b,Label\n1,1,2,x\n2,-1,0,y\n3,2.5,0,x\n4,-2,1,y\n",
       "class\tb\ta\nx\t2\t1\ny\t0\t-1\nx\t0\t 2.5\ny\t1\t-2\n",
-      R"({"a":1,"b":2,"label":true})" "\n" R"({"b":0,"label":false,"a":-1})" "\n"
-      R"({"a":2.5,"b":0,"label":true})" "\n" R"({"a":-2,"b":1,"label":false})" "\n",
-      R"({"v":[1,2],"target":0})" "\n" R"({"v":[-1,0],"target":1})" "\n"
-      R"({"v":[2.5,0],"target":0})" "\n" R"({"v":[-2,1],"target":1})" "\n");
+      R"({"a":1,"b":2,"label":true})"
+      "\n"
+      R"({"b":0,"label":false,"a":-1})"
+      "\n"
+      R"({"a":2.5,"b":0,"label":true})"
+      "\n"
+      R"({"a":-2,"b":1,"label":false})"
+      "\n",
+      R"({"v":[1,2],"target":0})"
+      "\n"
+      R"({"v":[-1,0],"target":1})"
+      "\n"
+      R"({"v":[2.5,0],"target":0})"
+      "\n"
+      R"({"v":[-2,1],"target":1})"
+      "\n");
   CAPTURE(rows);
   const json other = learn("other", rows, "--transfer none");
   CHECK(other["objective"] == Approx(objective));
   CHECK(other["classes"].size() == 2);
-  CHECK(learn("comma", "a;b;label\n1;2;x\n-1;0;y\n2,5;0;x\n-2;1;y\n", "--decimal-comma")["objective"] == Approx(objective));
+  CHECK(learn("comma", "a;b;label\n1;2;x\n-1;0;y\n2,5;0;x\n-2;1;y\n",
+              "--decimal-comma")["objective"] == Approx(objective));
   CHECK(answers("plain", "1:1.5\n0 1:-3\n", "") == "+1\n-1\n");
 }
 
@@ -70,6 +87,12 @@ TEST_CASE_METHOD(Tasks, "bad rows are refused with their line, and leave no mode
       {"a,b,label\n1,,x\n", "line 2: in \"b\", the value is missing"},
       {"a;label\n1,234;x\n", "line 2: \"1,234\" in \"a\" could be read two ways"},
       {"a,b\n1,x\n", "with --label"},
+      {"a,label\n#DIV/0!,x\n2,y\n", "line 3: \"a\" has a number here"},
+      {R"({"a":null,"b":1,"label":0})"
+       "\n"
+       R"({"a":1,"b":1,"label":1})",
+       "line 2: \"a\" has no value"},
+      {"1 1:1\r2 1:2\r", "bare CR"},
       {"1,2,3\n4,5,6\n", "first row must name"},
       {"a,body,label\n1,one two three four five six,x\n", "--field body"},
       {"__label__a x\n__label__a __label__b y\n", "line 2: the row has 2 labels"},
@@ -103,7 +126,8 @@ TEST_CASE_METHOD(Tasks, "nothing is overwritten unasked, and wrong usage is name
   CHECK(answers("t", plane(20, 2)) == before);
 }
 
-TEST_CASE_METHOD(Tasks, "the defaults cope with mixed units, rare classes and many classes", "[tasks]") {
+TEST_CASE_METHOD(Tasks, "the defaults cope with mixed units, rare classes and many classes",
+                 "[tasks]") {
   const auto sample = [](uint32_t seed, const Rule& rule) {
     std::vector<Point> points = normal_points(600, 3, seed);
     for (Point& point : points) point = {point[0] / 1000, point[1] * 1e5 + 1e7, point[2] * 1e6};
@@ -147,7 +171,8 @@ TEST_CASE_METHOD(Tasks, "selective transfer says what each source gave", "[tasks
   for (Point& point : far) point[5] += 50;
   learn("far", as_libsvm(far, side_of(1, 1)), "--cost 1 --gamma 0.05");
   const json plain = learn("t", plane(80, 3), "--cost 1 --gamma 0.05 --transfer none");
-  const json result = learn("t", plane(80, 3), "--cost 1 --gamma 0.05 --transfer selective --replace");
+  const json result =
+      learn("t", plane(80, 3), "--cost 1 --gamma 0.05 --transfer selective --replace");
   REQUIRE(result["sources"].size() == 1);
   CHECK(result["sources"][0]["task"] == "near");
   CHECK(result["sources"][0]["rows"] == 80);
@@ -155,9 +180,11 @@ TEST_CASE_METHOD(Tasks, "selective transfer says what each source gave", "[tasks
   CHECK(result["objective"] < plain["objective"]);  // wider bounds can only lower it
 }
 
-TEST_CASE_METHOD(Tasks, "useless sources are passed over with the reason, and change nothing", "[tasks]") {
+TEST_CASE_METHOD(Tasks, "useless sources are passed over with the reason, and change nothing",
+                 "[tasks]") {
   const std::vector<Point> points = normal_points(200, 3, 1);
-  learn("noise", as_csv(points, [&](const Point& point) { return (&point - &points[0]) % 2 ? "a" : "b"; }));
+  learn("noise",
+        as_csv(points, [&](const Point& point) { return (&point - &points[0]) % 2 ? "a" : "b"; }));
   learn("text", topic_lines({"oil", "corn"}, 20, 1));
   learn("wider", as_csv(normal_points(200, 4, 2), side_of(1, 1)));
   const std::string rows = as_csv(normal_points(10, 3, 3), side_of(1, 1));
@@ -170,11 +197,13 @@ TEST_CASE_METHOD(Tasks, "useless sources are passed over with the reason, and ch
   CHECK(answers("t", rows) == answers("alone", rows));
 
   // A source's columns may be among others, in any order.
-  const json wide = learn("u", "x4,x3,x2,x1,more,label\n0,0,1,1,0,a\n0,0,-1,-1,1,b\n", "--sources wider");
+  const json wide =
+      learn("u", "x4,x3,x2,x1,more,label\n0,0,1,1,0,a\n0,0,-1,-1,1,b\n", "--sources wider");
   CHECK(wide["sources"].size() == 1);
 }
 
-TEST_CASE_METHOD(Tasks, "a task keeps its answers when its sources go, and through export", "[tasks]") {
+TEST_CASE_METHOD(Tasks, "a task keeps its answers when its sources go, and through export",
+                 "[tasks]") {
   learn("source", plane(200, 1));
   REQUIRE(learn("t", plane(10, 2))["sources"].size() == 1);
   const std::string before = answers("t", plane(30, 3));
@@ -239,22 +268,26 @@ TEST_CASE_METHOD(Tasks, "text tasks outlast changes of the vocabulary, and still
   CHECK_THAT(before, Contains("\"kind\":\"category\""));
 
   write("other", topic_lines({"wheat", "tin"}, 3000, 4));
-  must("cattrain m other && catstore forget m corn");
+  must("cattrain m other");
+  // Forgetting goes through, and then says that tasks hold the text too.
+  CHECK_THAT(run("catstore forget m corn").err, Contains("cattask remove"));
+  CHECK(run("catinspect m corn --json").json()["is_category"] == false);
   CHECK(answers("source", test, "--json --explain") == before);
   learn("t", topic_lines(topics, 6, 5), "--transfer none");
   const double alone = score("t", test);
   CHECK(learn("t", topic_lines(topics, 6, 5), "--replace")["sources"][0]["task"] == "source");
   CHECK(1 - score("t", test) < (1 - alone) / 2);
-  CHECK_THAT(learn("strange", "__label__a ein zwei\n__label__b drei\n")["passed_over"][0]["reason"],
-             Contains("another kind"));
+  const json strange = learn("u", "__label__a ein zwei\n__label__b drei\n", "--sources source");
+  CHECK_THAT(strange["passed_over"][0]["reason"], Contains("another kind"));
 }
 
 TEST_CASE_METHOD(Tasks, "tasks are learned side by side while the model trains", "[tasks]") {
   write("rows", plane(50, 1));
   must("echo some text | cattrain m && mkfifo pipe");
-  must("cattrain m pipe & trainer=$!; exec 3>pipe; echo more text >&3;"
-       "printf '%s\\n' a b c d | xargs -P4 -I{} cattask learn m {} rows &&"
-       "exec 3>&- && wait $trainer && catstore verify m");
+  must(
+      "cattrain m pipe & trainer=$!; exec 3>pipe; echo more text >&3;"
+      "printf '%s\\n' a b c d | xargs -P4 -I{} cattask learn m {} rows &&"
+      "exec 3>&- && wait $trainer && catstore verify m");
   CHECK(run("cattask list m --json").json_lines().size() == 4);
 }
 

@@ -54,14 +54,16 @@ Problem random_problem(const std::vector<Point>& points, Kernel kernel, uint32_t
 }
 
 // A feasible dual point is optimal if the primal objective of its machine meets its own.
-void check_optimal(const std::vector<Point>& points, const Problem& problem, const Solution& solution) {
+void check_optimal(const std::vector<Point>& points, const Problem& problem,
+                   const Solution& solution) {
   double squared_length = 0, gain = 0, loss = 0, imbalance = 0;
   bool within_bounds = true;
   for (size_t i = 0; i < points.size(); ++i) {
     double output = 0;
     for (size_t j = 0; j < points.size(); ++j)
       if (solution.alphas[j] != 0)
-        output += solution.alphas[j] * problem.signs[j] * plain_kernel(problem.kernel, points[i], points[j]);
+        output += solution.alphas[j] * problem.signs[j] *
+                  plain_kernel(problem.kernel, points[i], points[j]);
     const double alpha = solution.alphas[i], sign = problem.signs[i];
     within_bounds &= alpha >= 0 && alpha <= problem.bounds[i];
     squared_length += alpha * sign * output;
@@ -118,8 +120,9 @@ TEST_CASE("kernel rows are those of the plain formula", "[tasks]") {
       double worst = 0;
       for (size_t i = 0; i < points.size(); ++i)
         for (size_t j = 0; j < points.size(); ++j)
-          worst = std::max(worst, std::abs(gram[i][j] - plain_kernel(kernel, points[i], points[j])) /
-                                      plain_kernel(kernel, points[i], points[i]));
+          worst =
+              std::max(worst, std::abs(gram[i][j] - plain_kernel(kernel, points[i], points[j])) /
+                                  plain_kernel(kernel, points[i], points[i]));
       CHECK(worst < 1e-5);
     });
   }
@@ -154,7 +157,8 @@ TEST_CASE("the cache's size and the start do not change the optimum", "[tasks]")
 
 TEST_CASE("the solvers end on rows that are all the same", "[tasks]") {
   const std::vector<Point> points(6, Point{GENERATE(0.0, 1.0), 0});
-  const Problem problem{{}, {1, 1, -1, -1, -1, -1}, std::vector(6, 1.0), std::vector(6, 1.0), std::vector(6, 0.0)};
+  const Problem problem{
+      {}, {1, 1, -1, -1, -1, -1}, std::vector(6, 1.0), std::vector(6, 1.0), std::vector(6, 0.0)};
   CHECK(solve_by_pairs(rows_of(points), problem, {}).objective == Approx(-4));
   CHECK(solve_by_descent(rows_of(points), problem, {}).objective == Approx(-4).epsilon(1e-3));
 }
@@ -169,7 +173,8 @@ TEST_CASE("selective transfer raises bounds by equation 1", "[tasks]") {
   const FeatureSpace space = fit_space(examples, false);
   const SparseRows rows = space.project(examples.table);
   const Settings settings{{}, 1e-3};
-  const auto [extra, notes] = transfer_selectively({examples, space, rows, settings, {}}, lenders, 0.4);
+  const auto [extra, notes] =
+      transfer_selectively({examples, space, rows, settings, {}}, lenders, 0.4);
 
   CHECK(extra[0] == Approx(2.0 / 3 * (1 + 2 + 4 + 64 + 128)));
   CHECK(extra[1] == Approx(2.0 / 3 * (2 + 4 + 8 + 64 + 128)));
@@ -190,7 +195,8 @@ TEST_CASE("the divergence is that of two normals, in any order of rows", "[tasks
   CHECK(divergence(narrow, narrow) == Approx(0).margin(1e-12));
   CHECK(divergence(narrow, moved) == Approx(4 / (2 * 1.1)));
 
-  const SparseRows rows = rows_of(normal_points(50, 5, 1)), other = rows_of(normal_points(50, 5, 2));
+  const SparseRows rows = rows_of(normal_points(50, 5, 1)),
+                   other = rows_of(normal_points(50, 5, 2));
   std::vector<uint32_t> order = first_rows(50);
   const std::vector<Spread> to = column_spreads(other, order);
   const double before = divergence(column_spreads(rows, order), to);
@@ -210,7 +216,7 @@ TEST_CASE("the inverse square root squares to the inverse", "[tasks]") {
 TEST_CASE("words are folded, and unspaced scripts are cut into characters and pairs", "[tasks]") {
   const std::map<std::string, float> expected{
       {"wété", 1 + std::log(2.0F)}, {"wa1", 1}, {"w€", 1}, {"w東", 1}, {"w京", 1}, {"w東京", 1}};
-  CHECK(features_of({}, "ÉTÉ, été: A1€ 東京。") == expected);
+  CHECK(features_of({}, "ÉTÉ, e\u0301té: A１€ 東京。") == expected);
 }
 
 TEST_CASE("every occurrence of every category is counted", "[tasks]") {
@@ -227,7 +233,8 @@ TEST_CASE("every occurrence of every category is counted", "[tasks]") {
     const std::string category = letters(1 + random() % 7);
     features.add_category(category);
     float count = 0;
-    for (size_t at = 0; at < text.size(); ++at) count += text.substr(at).starts_with(category) ? 1 : 0;
+    for (size_t at = 0; at < text.size(); ++at)
+      count += text.substr(at).starts_with(category) ? 1 : 0;
     if (count > 0) expected[kCategoryMark + category] = 1 + std::log(count);
   }
   CHECK(features_of(features, text) == expected);

@@ -25,7 +25,8 @@ inline std::vector<Point> normal_points(size_t count, size_t width, uint32_t see
 
 // Labels by the side of a plane through the first two columns.
 inline Rule side_of(double first, double second) {
-  return [=](const Point& point) { return first * point[0] + second * point[1] > 0 ? "up" : "down"; };
+  return
+      [=](const Point& point) { return first * point[0] + second * point[1] > 0 ? "up" : "down"; };
 }
 
 inline std::string as_libsvm(std::span<const Point> points, const Rule& rule) {
@@ -43,12 +44,14 @@ inline std::string as_csv(std::span<const Point> points, const Rule& rule) {
   std::string lines;
   for (size_t i = 0; i < points[0].size(); ++i) lines += fmt::format("x{},", i + 1);
   lines += "label\n";
-  for (const Point& point : points) lines += fmt::format("{},{}\n", fmt::join(point, ","), rule(point));
+  for (const Point& point : points)
+    lines += fmt::format("{},{}\n", fmt::join(point, ","), rule(point));
   return lines;
 }
 
 // fastText lines, the topics in turn. Each has two of its topic's 40 words among common ones.
-inline std::string topic_lines(const std::vector<std::string>& topics, size_t count, uint32_t seed) {
+inline std::string topic_lines(const std::vector<std::string>& topics, size_t count,
+                               uint32_t seed) {
   std::mt19937 random(seed);
   std::string lines;
   for (size_t line = 0; line < count; ++line) {

@@ -22,15 +22,12 @@ std::string excerpt(std::string_view text) {
   return fmt::format("\"{}{}\"", text.substr(0, kShown), text.size() > kShown ? "..." : "");
 }
 
-std::string_view trimmed(std::string_view text) {
-  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout, Labels labels)
-    : options_(options), labels_(labels), settled_(layout != nullptr), index_(examples_.table) {
+    : options_(options),
+      labels_(labels),
+      settled_(layout != nullptr),
+      guessing_(!settled_),
+      index_(examples_.table) {
   if (layout == nullptr) {
     examples_.layout.positive = options.positive;
     return;

@@ -26,7 +26,6 @@ inline std::optional<float> take_number(std::string_view& text) {
 std::string number_complaint(std::string_view text);
 // `text` in quotes for a message, cut short if it is long.
 std::string excerpt(std::string_view text);
-std::string_view trimmed(std::string_view text);
 
 // Collects rows from the parsers of the several formats.
 class ExampleBuilder {
@@ -37,6 +36,8 @@ class ExampleBuilder {
   bool needs_labels() const { return labels_ == Labels::needed; }
   // Whether the form and the features are known, from the task or from an earlier row.
   bool settled() const { return settled_; }
+  // Whether the layout comes from the first row read, and not from a task.
+  bool guessing() const { return guessing_; }
   Layout& layout() { return examples_.layout; }
   // Settles the form, or throws if it is settled otherwise.
   void expect(Form form, const Place& place);
@@ -65,6 +66,7 @@ class ExampleBuilder {
   const ReadOptions& options_;
   Labels labels_;
   bool settled_;
+  bool guessing_;
   Examples examples_;
   std::optional<ColumnIndex> index_;
   std::vector<uint32_t> numbered_;  // 1 + the column, for the small numbers

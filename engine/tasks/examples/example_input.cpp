@@ -1,5 +1,6 @@
 #include "engine/tasks/examples/example_input.h"
 
+#include "engine/input/ascii.h"
 #include "engine/tasks/examples/line_syntax.h"
 #include "engine/tasks/examples/record_syntax.h"
 #include "store/error.h"
@@ -35,29 +36,34 @@ class ExampleSink : public RecordSink {
     labelled_text_ = guess != Format::json && looks_like_fasttext(start);
     const bool for_text = builder_.settled() && builder_.layout().form == Form::text;
     text_lines_ = labelled_text_ || for_text;
-    if (labelled_text_) return Format::lines;
-    if (for_text) return is_plain_text(start, guess) ? Format::lines : guess;
-    return looks_like_libsvm(start) ? Format::lines : guess;
+    if (labelled_text_ || (!for_text && looks_like_libsvm(start))) return Format::lines;
+    if (guess != Format::lines) return guess;
+    const std::string_view first_line =
+        ascii::trimmed(start).substr(0, ascii::trimmed(start).find('\n'));
+    const bool maybe_prose =
+        for_text && !builder_.needs_labels() && builder_.options().input.field.empty();
+    const bool table = maybe_prose ? names_the_text(first_line)
+                                   : first_line.find_first_of(",;|\t") != first_line.npos;
+    return table || !builder_.options().input.field.empty() ? Format::table : Format::lines;
   }
 
-  // A sentence with commas is no header, unless the file's name or the text's column says so.
-  bool is_plain_text(std::string_view start, Format guess) {
-    if (guess != Format::table || builder_.needs_labels()) return false;
-    if (!builder_.options().input.field.empty()) return false;
-    if (file_.find(".csv") != file_.npos || file_.find(".tsv") != file_.npos) return false;
+  // A sentence with commas is no header, unless one of its parts is the text's column.
+  bool names_the_text(std::string_view line) {
     const std::string& column = builder_.layout().text;
-    for (std::string_view line = start.substr(0, start.find('\n')); !line.empty();) {
+    while (!line.empty()) {
       const std::string_view cell = line.substr(0, line.find_first_of(",;|\t\"\r"));
-      if (cell == (column.empty() ? "text" : column)) return false;
+      if (cell == (column.empty() ? "text" : column)) return true;
       line.remove_prefix(std::min(line.size(), cell.size() + 1));
     }
-    return true;
+    return false;
   }
 
   void line(const Place& place, std::string_view text) override {
+    if (place.line == 1 && ascii::trimmed(text).find('\r') != text.npos)
+      throw Error("{}: lines end in a bare CR; save the file with LF or CRLF", place.str());
     if (!text_lines_) {
       parse_libsvm_line(place, text, builder_);
-    } else if (!trimmed(text).empty() || !(labelled_text_ || builder_.needs_labels())) {
+    } else if (!ascii::trimmed(text).empty() || !(labelled_text_ || builder_.needs_labels())) {
       // A blank line of plain text gets an answer too, so that answers line up with lines.
       parse_text_line(place, text, builder_);
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/tasks/examples/unicode.h"
+
 namespace catena::tasks {
 namespace {
 
@@ -15,7 +17,7 @@ std::string canonical(std::string_view label) {
   const std::string_view head(digits.begin(), end), tail(end, digits.end());
   const bool zeros = tail.starts_with('.') && tail.find_first_not_of('0', 1) == tail.npos;
   const bool is_whole = error == std::errc() && (tail.empty() || zeros);
-  return std::string(is_whole ? head : label);
+  return normalised(is_whole ? head : label);
 }
 
 }  // namespace

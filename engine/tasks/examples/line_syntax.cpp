@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/input/ascii.h"
 #include "store/error.h"
 
 namespace catena::tasks {
@@ -73,9 +74,9 @@ std::vector<std::string_view> split_labels(const Place& place, std::string_view 
 }  // namespace
 
 bool looks_like_libsvm(std::string_view start) {
-  for (start = trimmed(start); !start.empty();) {
+  for (start = ascii::trimmed(start); !start.empty();) {
     std::string_view line = start.substr(0, start.find('\n'));
-    start = trimmed(start.substr(line.size()));
+    start = ascii::trimmed(start.substr(line.size()));
     if (line.starts_with('#')) continue;
     const std::string_view label = take_word(line);
     if (label.find_first_of("{\"") != label.npos) return false;
@@ -85,7 +86,7 @@ bool looks_like_libsvm(std::string_view start) {
 }
 
 void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder& builder) {
-  line = trimmed(line.substr(0, line.find('#')));
+  line = ascii::trimmed(line.substr(0, line.find('#')));
   if (line.empty()) return;
   builder.expect(Form::indexed, place);
   const std::string_view label = is_pair(first_word(line)) ? "" : take_word(line);
@@ -111,7 +112,7 @@ void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder
 }
 
 bool looks_like_fasttext(std::string_view start) {
-  start = trimmed(start);
+  start = ascii::trimmed(start);
   for (std::string_view line = start.substr(0, start.find('\n')); !line.empty();)
     if (take_word(line).starts_with(kLabelPrefix)) return true;
   return false;
@@ -121,15 +122,17 @@ void parse_text_line(const Place& place, std::string_view line, ExampleBuilder& 
   builder.expect(Form::text, place);
   std::vector<std::string_view> labels;
   std::string text;
-  for (line = trimmed(line); !line.empty();) {
+  for (line = ascii::trimmed(line); !line.empty();) {
     const std::string_view word = take_word(line);
     if (word.starts_with(kLabelPrefix)) {
-      labels.push_back(word.substr(kLabelPrefix.size()));
+      const size_t end = std::min(word.find("\u00a0"), word.size());  // a no-break space
+      labels.push_back(word.substr(kLabelPrefix.size(), end - kLabelPrefix.size()));
+      if (end < word.size()) text.append(word.begin() + end, line.begin());
     } else {
       text.append(word.begin(), line.begin());
     }
   }
-  builder.add_text(std::string(trimmed(text)));
+  builder.add_text(std::string(ascii::trimmed(text)));
   builder.end_row(place, labels);
 }
 

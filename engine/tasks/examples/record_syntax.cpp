@@ -1,10 +1,10 @@
 #include "engine/tasks/examples/record_syntax.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <unordered_map>
 
+#include "engine/input/ascii.h"
+#include "engine/tasks/examples/unicode.h"
 #include "store/error.h"
 
 namespace catena::tasks {
@@ -14,15 +14,11 @@ bool has(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-bool same_but_for_case(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && strncasecmp(left.data(), right.data(), left.size()) == 0;
-}
-
 // Also what was meant as a number, as "1,5", "$3" and "N/A": taking those for names would go
 // unseen.
 bool resembles_number(std::string_view cell) {
   for (const char* missing : {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "inf", "-inf"})
-    if (same_but_for_case(cell, missing)) return true;
+    if (ascii::equal_ignoring_case(cell, missing)) return true;
   const auto foreign = [](char c) {
     return static_cast<signed char>(c) >= 0 &&
            std::string_view("0123456789.,'+-eE%$() ").find(c) == std::string_view::npos;
@@ -52,7 +48,7 @@ void RecordParser::parse(const Place& place, std::span<const Field> fields) {
   std::string text;
   for (size_t i = 0; i < fields.size(); ++i) {
     const Slot& slot = slots_[i];
-    const std::string_view cell = trimmed(fields[i].value);
+    const std::string_view cell = ascii::trimmed(fields[i].value);
     if (slot.role == Role::number) {
       builder_.add_value(slot.column, number(place, slot, cell));
     } else if (slot.role == Role::label) {
@@ -60,13 +56,8 @@ void RecordParser::parse(const Place& place, std::span<const Field> fields) {
     } else if (slot.role == Role::text) {
       text.append(text.empty() ? "" : "\n").append(cell);
     } else if (slot.role == Role::choice) {
-      if (resembles_prose(cell) && builder_.needs_labels() &&
-          !has(builder_.options().choices, slot.field))
-        throw Error(
-            "{0}: \"{1}\" holds running text; classify it with --field {1}, or use "
-            "--ignore {1} or --categorical {1}",
-            place.str(), slot.field);
-      builder_.add_value(builder_.named_column(fmt::format("{}={}", slot.feature, cell)), 1);
+      if (builder_.guessing()) check_choice(place, slot, cell);
+      builder_.add_value(builder_.named_column(slot.feature + '=' + normalised(cell)), 1);
     }
   }
   if (!text_.empty()) builder_.add_text(std::move(text));
@@ -94,7 +85,8 @@ void RecordParser::find_label(const Place& place) {
       if (label_.empty()) label_ = field_named(name);
   }
   if (label_.empty() && builder_.needs_labels())
-    lacks(place, asked.empty() ? "label" : asked, "name the one with the labels with --label");
+    lacks(place, asked.empty() ? "label" : asked,
+          "name the one with the labels with --label, and put nothing above a table's header");
   if (!builder_.settled()) builder_.layout().label = label_;
   for (Slot& slot : slots_)
     if (!label_.empty() && slot.field == label_) slot.role = Role::label;
@@ -109,7 +101,8 @@ void RecordParser::find_text(const Place& place, std::span<const Field> fields) 
       if (slots_[i].role == Role::unused && !is_ignored(slots_[i])) others.push_back(i);
     text_ = field_named(builder_.layout().text);
     if (text_.empty() && !has(builder_.options().ignore, "text")) text_ = field_named("text");
-    if (text_.empty() && others.size() == 1 && !resembles_number(trimmed(fields[others[0]].value)))
+    if (text_.empty() && others.size() == 1 &&
+        !resembles_number(ascii::trimmed(fields[others[0]].value)))
       text_ = slots_[others[0]].field;
     if (text_.empty() && !builder_.settled()) return;
   }
@@ -133,7 +126,7 @@ void RecordParser::choose_features(const Place& place, std::span<const Field> fi
     const Slot& slot = slots_[i];
     if (slot.role != Role::unused || is_ignored(slot)) continue;
     const bool numeric =
-        !has(options.choices, slot.field) && resembles_number(trimmed(fields[i].value));
+        !has(options.choices, slot.field) && resembles_number(ascii::trimmed(fields[i].value));
     (numeric ? layout.numbers : layout.choices).push_back(slot.feature);
   }
   if (layout.numbers.empty() && layout.choices.empty())
@@ -153,18 +146,22 @@ void RecordParser::find_features(const Place& place) {
   for (const std::string& feature : builder_.layout().numbers)
     assign(feature, Role::number).column = builder_.named_column(feature);
   for (const std::string& feature : builder_.layout().choices) assign(feature, Role::choice);
+  for (const Slot& slot : slots_)
+    if (builder_.guessing() && slot.role == Role::unused && !is_ignored(slot))
+      throw Error("{}: \"{}\" has no value in the first row; give it one there, or use --ignore {}",
+                  place.str(), slot.feature, slot.field);
 }
 
 // A row's number, which has no name in a file from pandas or R, says nothing about new rows.
 bool RecordParser::is_ignored(const Slot& slot) const {
-  return slot.field.empty() || same_but_for_case(slot.field, "id") ||
+  return slot.field.empty() || ascii::equal_ignoring_case(slot.field, "id") ||
          has(builder_.options().ignore, slot.field);
 }
 
 std::string RecordParser::field_named(std::string_view name) const {
   std::string found;
   for (const Slot& slot : slots_)
-    if (slot.field == name || (found.empty() && same_but_for_case(slot.field, name)))
+    if (slot.field == name || (found.empty() && ascii::equal_ignoring_case(slot.field, name)))
       found = slot.field;
   return found;
 }
@@ -178,6 +175,22 @@ void RecordParser::lacks(const Place& place, std::string_view what, std::string_
   const bool headless = !slots_.empty() && resembles_number(slots_[slots_.size() / 2].field);
   throw Error("{}: no column or key \"{}\" among {}; {}", place.str(), what, names,
               headless ? "a table's first row must name its columns" : remedy);
+}
+
+// A column is taken for names by its first cell, which may have been a slip.
+void RecordParser::check_choice(const Place& place, const Slot& slot, std::string_view cell) const {
+  if (has(builder_.options().choices, slot.field)) return;
+  if (resembles_prose(cell))
+    throw Error(
+        "{0}: \"{1}\" holds running text; classify it with --field {1}, or use "
+        "--ignore {1} or --categorical {1}",
+        place.str(), slot.field);
+  std::string_view rest = cell;
+  if (take_number(rest) && rest.empty())
+    throw Error(
+        "{0}: \"{1}\" has a number here but not in the first row; correct that row, or use "
+        "--ignore {1} or --categorical {1}",
+        place.str(), slot.field);
 }
 
 float RecordParser::number(const Place& place, const Slot& slot, std::string_view cell) const {

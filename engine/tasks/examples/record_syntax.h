@@ -33,6 +33,7 @@ class RecordParser {
   // The field that is `name` in any case, or empty.
   std::string field_named(std::string_view name) const;
   [[noreturn]] void lacks(const Place& place, std::string_view what, std::string_view remedy) const;
+  void check_choice(const Place& place, const Slot& slot, std::string_view cell) const;
   float number(const Place& place, const Slot& slot, std::string_view cell) const;
 
   ExampleBuilder& builder_;

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/input/ascii.h"
 #include "engine/input/utf8.h"
+#include "engine/tasks/examples/unicode.h"
 
 namespace catena::tasks {
 namespace {
@@ -16,9 +18,8 @@ enum class Kind { gap, letter, symbol, unspaced };
 Kind kind_of(int32_t code) {
   if (code < 0) return Kind::letter;  // most likely a letter of another encoding
   if (code < 0x80) {
-    const bool letter =
-        ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= '0' && code <= '9');
-    return letter ? Kind::letter : Kind::gap;
+    const auto c = static_cast<char>(code);
+    return ascii::is_letter(c) || ascii::is_digit(c) ? Kind::letter : Kind::gap;
   }
   const uint32_t category = U_GET_GC_MASK(code);
   if ((category & U_GC_S_MASK) != 0) return Kind::symbol;
@@ -27,18 +28,6 @@ Kind kind_of(int32_t code) {
   const bool unspaced = breaking == U_LB_IDEOGRAPHIC || breaking == U_LB_COMPLEX_CONTEXT ||
                         breaking == U_LB_CONDITIONAL_JAPANESE_STARTER;
   return unspaced ? Kind::unspaced : Kind::letter;
-}
-
-void append_folded(std::string& word, int32_t code, char first_byte) {
-  if (code < 0x80) {
-    word += code >= 'A' && code <= 'Z' ? static_cast<char>(code | 0x20) : first_byte;
-    return;
-  }
-  char bytes[U8_MAX_LENGTH];
-  size_t size = 0;
-  const auto folded = static_cast<uint32_t>(u_foldCase(code, U_FOLD_CASE_DEFAULT));
-  U8_APPEND_UNSAFE(bytes, size, folded);
-  word.append(bytes, size);
 }
 
 // Calls visit(name) for each word.
@@ -55,7 +44,7 @@ void for_each_word(std::string_view text, Visit visit) {
     const std::string_view character = text.substr(0, size);
     const Kind kind = kind_of(code);
     if (kind == Kind::letter) {
-      append_folded(word, code, text[0]);
+      word += character;
     } else {
       finish();
       if (kind != Kind::gap) word += character;
@@ -116,7 +105,7 @@ Table TextFeatures::count(std::span<const std::string> texts) const {
 
   for (const std::string_view text : texts) {
     const size_t first = entries.size();
-    for_each_word(text, [&](const std::string& word) { tally(words[word]); });
+    for_each_word(case_folded(text), [&](const std::string& word) { tally(words[word]); });
     for (size_t start = 0; start < text.size() && !edges_.empty(); ++start) {
       uint32_t node = kRoot;
       for (size_t end = start; end < text.size(); ++end) {
