@@ -1,5 +1,7 @@
 #include "engine/input/markup_records.h"
 
+#include <fmt/format.h>
+
 #include "engine/input/ascii.h"
 #include "engine/input/formats.h"
 #include "engine/input/markup_escape.h"
@@ -27,7 +29,12 @@ size_t MarkupRecords::find_name(std::string_view name) const {
 
 void MarkupRecords::hold(size_t bytes) {
   held_ += bytes;
-  if (held_ + text_.size() > kMaxRecordBytes) fail_too_large(open_.back().place);
+  if (held_ + text_.size() <= kMaxRecordBytes) return;
+  if (held_ - bytes > text_.size() && record_element_.empty())
+    throw Error(
+        "{}: no element so far holds all of {}, and a record's limit is {} MiB; check the names",
+        open_.back().place.str(), fmt::join(names_, ", "), kMaxRecordBytes >> 20);
+  fail_too_large(open_.back().place);
 }
 
 void MarkupRecords::open(const Place& place, std::string_view name, const char** attributes) {
