@@ -136,10 +136,10 @@ TEST_CASE("the report is one page that shows the results, and learned text as te
   CHECK_THAT(shown(scratch, "td"), Catch::VectorContains<std::string>("1987-06"));
   CHECK_THAT(shown(scratch, "code").at(1), Contains("prices") || Contains("<script>"));
 
-  CHECK_THAT(scratch.run(command).err, Contains("page.html: File exists"));
+  CHECK_THAT(scratch.run(command).err, Contains("page.html: exists already"));
   CHECK(read_file(scratch / "page.html") == page);
   CHECK_THAT(scratch.run("cateval '<m>' --report no/page.html").err,
-             Contains("no/page.html: No such"));
+             Contains("no/page.html") && Contains("No such"));
 }
 
 }  // namespace

@@ -1,14 +1,10 @@
 #include "tools/cateval/report.h"
 
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "engine/inspection/census.h"
-#include "store/error.h"
+#include "store/new_file.h"
 #include "tools/cateval/chart.h"
 #include "tools/cateval/html.h"
 #include "tools/shell/views.h"
@@ -239,27 +235,14 @@ std::string report_page(const Report& report) {
                         predictions(report, false) + settings(report));
 }
 
-[[noreturn]] void fail_report(const std::string& path, int cause) {
-  throw Error("{}: {}; choose another path for the report", path, std::strerror(cause));
-}
-
 }  // namespace
 
-void check_report_path(const std::string& path) {
-  if (std::filesystem::exists(path)) fail_report(path, EEXIST);
-  if (access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0)
-    fail_report(path, errno);
-}
+void check_report_path(const std::string& path) { const NewFile trial(path); }
 
 void write_report(const std::string& path, const Report& report) {
-  const std::string page = report_page(report);
-  std::FILE* file = std::fopen(path.c_str(), "wx");
-  if (file == nullptr) fail_report(path, errno);
-  const bool written = std::fwrite(page.data(), 1, page.size(), file) == page.size();
-  if (std::fclose(file) == 0 && written) return;
-  const int cause = errno;
-  std::remove(path.c_str());
-  fail_report(path, cause);
+  NewFile file(path);
+  file.append(report_page(report));
+  file.commit();
 }
 
 }  // namespace catena
