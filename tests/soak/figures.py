@@ -1,0 +1,155 @@
+"""Measures the store at full size, and fails if a figure misses its target."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+MB = 10**6
+missed = []
+
+
+def report(name, value, target=None):
+    verdict = ""
+    if target is not None:
+        verdict = f"  (target {target}: {'met' if value <= target else 'MISSED'})"
+        missed.extend([name] if value > target else [])
+    print(f"{name}: {value:.3f}{verdict}", flush=True)
+
+
+def shuffled_chunks(text):
+    """The text in chunks of 1 MB, in an order that makes every part of a run alike."""
+    starts = list(range(0, text.stat().st_size - MB + 1, MB))
+    random.Random(1).shuffle(starts)
+    with open(text, "rb") as file:
+        for start in starts:
+            yield os.pread(file.fileno(), MB, start)
+
+
+def disk_use(model):
+    sizes = subprocess.run(["du", "-sb", model], capture_output=True).stdout.split()
+    return int(sizes[0]) if sizes else 0
+
+
+def finish(process):
+    """Waits for the process, and returns what it used."""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {process.args}")
+    return usage
+
+
+def timed(command, text=b""):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    process.stdin.write(text)
+    process.stdin.close()
+    usage = finish(process)
+    return time.perf_counter() - start, usage
+
+
+def train(model, options, chunks, count):
+    """Returns the peak memory, the peak disk use, and the processor time of each tenth."""
+    shutil.rmtree(model, ignore_errors=True)
+    process = subprocess.Popen(["cattrain", "-q", model, *options], stdin=subprocess.PIPE,
+                               stdout=subprocess.DEVNULL)
+    ticks, disk = [0], 0
+    for done, chunk in zip(range(1, count + 1), chunks):
+        process.stdin.write(chunk)
+        disk = max(disk, disk_use(model))
+        if done % (count // 10) == 0:
+            fields = Path(f"/proc/{process.pid}/stat").read_text().split()
+            ticks.append(int(fields[13]) + int(fields[14]))
+    process.stdin.close()
+    memory = finish(process).ru_maxrss * 1024
+    tenths = [(b - a) / os.sysconf("SC_CLK_TCK") for a, b in zip(ticks, ticks[1:])]
+    return memory, max(disk, disk_use(model)), tenths
+
+
+def budget(args):
+    model = args.folder / "budget"
+    noise = random.Random(1)
+    streams = [("text", shuffled_chunks(args.text), args.megabytes),
+               ("random bytes", iter(lambda: noise.randbytes(MB), None), args.megabytes // 20),
+               ("one byte repeated", iter(lambda: b"a" * MB, None), args.megabytes // 5)]
+    for name, chunks, count in streams:
+        memory, disk, tenths = train(model, [*args.options, "--memory", "256M"], chunks, count)
+        print(f"{count} MB of {name} under --memory 256M; seconds for each tenth: {tenths}")
+        report("  peak memory / budget", memory / 2**28, 1.1)
+        report("  peak disk use / budget", disk / 2**28, 2.5)
+        if name == "text":
+            report("  last tenth / second tenth", tenths[9] / tenths[1], 1.2)
+        timed(["catstore", "verify", model])
+    shutil.rmtree(model)
+
+
+def cost(args):
+    model = args.folder / "cost"
+    for memory in ["8G", "256M", "64M"]:
+        chunks = shuffled_chunks(args.text)
+        held_out = b"".join(next(chunks)[:MB // 50] for _ in range(50))
+        train(model, [*args.options, "--memory", memory], chunks, args.megabytes // 5)
+        score = json.loads(subprocess.run(["cateval", "-q", "--json", model], input=held_out,
+                                          capture_output=True, check=True).stdout)
+        print(f"{args.megabytes // 5} MB under --memory {memory}: {disk_use(model) // MB} MB,",
+              {name: score[name] for name in ["matching", "coverage", "bits_per_byte"]}, flush=True)
+    shutil.rmtree(model)
+
+
+def grow(args):
+    model = args.folder / "large"
+    shutil.rmtree(model, ignore_errors=True)
+    chunks = shuffled_chunks(args.text)
+    while disk_use(model) < 1100 * MB:
+        timed(["cattrain", "-q", model, *args.options], b"".join(next(chunks) for _ in range(50)))
+    timed(["catstore", "compact", model])
+
+
+def large(args):
+    """Enough small runs that the rewrite at the journal's cap is among them."""
+    model = args.folder / "large"
+    size = disk_use(model)
+    arenas = set(model.glob("*.arena"))
+    words = ["struct ", "the ", "return", "if (", "ther "]
+    learning, written, inspecting = [], [], []
+    with open(args.text, "rb") as file:
+        places = random.Random(2)
+        while arenas == set(model.glob("*.arena")):
+            text = os.pread(file.fileno(), 1000, places.randrange(args.text.stat().st_size - 1000))
+            seconds, usage = timed(["cattrain", "-q", model], text)
+            learning.append(seconds)
+            written.append(usage.ru_oublock * 512)
+            inspecting.append(timed(["catinspect", model, places.choice(words)])[0])
+    print(f"a model of {size // MB} MB, {len(learning)} runs of 1 KB up to a rewrite of all of it")
+    report("  catinspect, mean ms", 1000 * statistics.mean(inspecting), 20)
+    report("  catinspect, slowest ms", 1000 * max(inspecting))
+    report("  learning, mean seconds", statistics.mean(learning), 0.2)
+    report("  learning, slowest seconds", max(learning))
+    report("  written, mean % of the model", 100 * statistics.mean(written) / size, 2)
+
+
+def main():
+    parts = {part.__name__: part for part in [budget, cost, grow, large]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tools", type=Path)
+    parser.add_argument("text", type=Path, help="at least 1 GB of it")
+    parser.add_argument("folder", type=Path, help="for the models")
+    parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--megabytes", type=int, default=1000)
+    parser.add_argument("--options", type=str.split, default=[], help="for cattrain")
+    args = parser.parse_args()
+    os.environ["PATH"] = f"{args.tools.resolve()}:{os.environ['PATH']}"
+    args.folder.mkdir(parents=True, exist_ok=True)
+    for name in args.only or parts:
+        parts[name](args)
+    sys.exit(f"missed: {missed}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

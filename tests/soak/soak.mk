@@ -1,0 +1,22 @@
+# The long forms of the durability tests, then the figures of docs/durability.md.
+SOAK := $(BUILD)/soak
+SANITIZED := $(BUILD)/sanitized
+SOAK_TEXT ?= $(SOAK)/linux.txt
+
+.PHONY: soak soak-faults soak-damage soak-figures
+
+soak: soak-faults soak-damage soak-figures fuzz-import
+
+soak-faults:
+	CATENA_SOAK=1 $(MAKE) test TESTS='"[soak]~[damage]"'
+
+soak-damage:
+	CATENA_SOAK=1 $(MAKE) test TESTS='"[damage]"' BUILD=$(SANITIZED) CMAKE_FLAGS=-DCATENA_SANITIZE=ON
+
+soak-figures: all $(SOAK_TEXT)
+	/usr/bin/python3 tests/soak/figures.py $(BIN) $(SOAK_TEXT) $(SOAK)
+
+$(SOAK)/linux.txt:
+	@.ci/install soak
+	@mkdir -p $(SOAK)
+	tar -xOf /usr/src/linux-source-6.1.tar.xz > $@.part && mv $@.part $@
