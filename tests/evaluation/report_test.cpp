@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
@@ -40,7 +42,8 @@ TEST_CASE("each month and file scores as it does alone", "[report]") {
   REQUIRE(all["groups"].size() == 2);
   for (auto group : all["groups"]) {
     const std::string month = group["name"];
-    const auto alone = scratch.run("cateval m" + kNews + "--json --months " + month).json();
+    const auto alone =
+        scratch.run(fmt::format("cateval m{}--json --months {}", kNews, month)).json();
     for (const char* key : {"episodes", "characters", "matching", "coverage"})
       CHECK(group[key] == alone[key]);
   }
@@ -85,9 +88,10 @@ TEST_CASE("each month is scored by the model of the months before it", "[report]
 
   std::string before = "1987-02";
   for (const auto& month : months) {
-    scratch.must("sort news.jsonl | cattrain stepwise --months " + before + fields);
+    scratch.must(fmt::format("sort news.jsonl | cattrain stepwise --months {}{}", before, fields));
     before = month["name"];
-    const auto alone = scratch.run("cateval stepwise --json --months " + before + kNews).json();
+    const auto alone =
+        scratch.run(fmt::format("cateval stepwise --json --months {}{}", before, kNews)).json();
     CHECK(month["matching"] == alone["matching"]);
     CHECK(month["characters"] == alone["characters"]);
   }
