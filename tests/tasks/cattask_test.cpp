@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Tasks, "bad rows are refused with their line, and leave no mode
       {"a,b,label\n1,,x\n", "line 2: in \"b\", the value is missing"},
       {"a;label\n1,234;x\n", "line 2: \"1,234\" in \"a\" could be read two ways"},
       {"a,b\n1,x\n", "with --label"},
-      {"a,label\n#DIV/0!,x\n2,y\n", "line 3: \"a\" has a number here"},
+      {"a,b,label\n#DIV/0!,1,x\n2,1,y\n", "line 3: \"a\" has a number here"},
       {R"({"a":null,"b":1,"label":0})"
        "\n"
        R"({"a":1,"b":1,"label":1})",

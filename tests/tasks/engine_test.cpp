@@ -130,21 +130,23 @@ TEST_CASE("kernel rows are those of the plain formula", "[tasks]") {
 
 TEST_CASE("both solvers close the duality gap", "[tasks]") {
   const uint32_t seed = GENERATE(1, 2, 3);
-  const std::vector<Point> points = normal_points(100 + 70 * seed, seed == 2 ? 40 : 4, seed);
+  const std::vector<Point> points = normal_points(100 + 70 * seed, seed == 2 ? 70 : 4, seed);
   const SparseRows rows = rows_of(points);
   const Problem rbf = random_problem(points, {KernelType::rbf, 0.1}, seed);
   const Problem linear = random_problem(points, {}, seed);
-  on_every_target([&] { check_optimal(points, rbf, solve_by_pairs(rows, rbf, {})); });
-  check_optimal(points, linear, solve_by_pairs(rows, linear, {}));
-  check_optimal(points, linear, solve_by_descent(rows, linear, {}));
+  Effort tight;
+  tight.tolerance = 1e-4;
+  on_every_target([&] { check_optimal(points, rbf, solve_by_pairs(rows, rbf, tight)); });
+  check_optimal(points, linear, solve_by_pairs(rows, linear, tight));
+  check_optimal(points, linear, solve_by_descent(rows, linear, tight));
 }
 
 TEST_CASE("the cache's size and the start do not change the optimum", "[tasks]") {
-  const std::vector<Point> points = normal_points(600, 20, 4);
+  const std::vector<Point> points = normal_points(500, 64, 4);
   const SparseRows rows = rows_of(points);
-  Problem problem = random_problem(points, {KernelType::rbf, 0.01}, 4);
+  Problem problem = random_problem(points, {KernelType::rbf, 0.02}, 4);
   const Solution cold = solve(rows, problem, {});
-  REQUIRE(cold.iterations > 250);  // so that rows were set aside
+  REQUIRE(cold.iterations > 500);  // so that rows were set aside
 
   Effort cramped;
   cramped.cache_bytes = GENERATE(0, 30'000);

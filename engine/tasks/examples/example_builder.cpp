@@ -19,7 +19,8 @@ std::string number_complaint(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr size_t kShown = 40;
-  return fmt::format("\"{}{}\"", text.substr(0, kShown), text.size() > kShown ? "..." : "");
+  const size_t shown = std::min(kShown, text.find('\0'));  // a NUL would end the message
+  return fmt::format("\"{}{}\"", text.substr(0, shown), text.size() > shown ? "..." : "");
 }
 
 ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout, Labels labels)

@@ -61,8 +61,11 @@ KernelRows::KernelRows(Kernel kernel, const SparseRows& targets, bool dense)
 }
 
 // Wide panels do not stay in the processor's cache, so each pass over them should serve many rows.
-size_t KernelRows::batch() const {
-  return panels_.data() == nullptr || width_ < 16 ? 1 : std::min<size_t>(width_ / 16, 4) * 6;
+size_t KernelRows::batch() const { return panels_.data() == nullptr || width_ < 64 ? 1 : 24; }
+
+// Fresh memory is not free, and a kernel row of few columns is quickly computed again.
+size_t KernelRows::worthwhile_cache() const {
+  return panels_.data() == nullptr ? SIZE_MAX : (width_ + 8) << 22;
 }
 
 void KernelRows::compute(const SparseRows& queries, std::span<const uint32_t> which,
@@ -107,7 +110,7 @@ void KernelRows::compute_sparse(Row query, float* out) const {
 void KernelRows::for_each(const SparseRows& queries,
                           const std::function<void(uint32_t, const float*)>& visit) const {
   const std::vector<uint32_t> all = first_rows(queries.size());
-  std::vector<float*> out(std::min(4 * batch(), all.size()));
+  std::vector<float*> out(std::min<size_t>(panels_.data() == nullptr ? 1 : 96, all.size()));
   std::vector<float> values(out.size() * stride_);
   for (size_t i = 0; i < out.size(); ++i) out[i] = values.data() + i * stride_;
   for (size_t first = 0; first < all.size(); first += out.size()) {

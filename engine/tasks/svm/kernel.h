@@ -32,6 +32,8 @@ class KernelRows {
   size_t stride() const { return stride_; }
   // How many rows it pays to ask for at once.
   size_t batch() const;
+  // How many bytes of kernel rows it pays to keep.
+  size_t worthwhile_cache() const;
 
   // Writes the kernel row of queries[which[i]] to out[i]. The queries are as wide as the targets.
   void compute(const SparseRows& queries, std::span<const uint32_t> which,

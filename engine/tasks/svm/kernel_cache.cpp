@@ -7,8 +7,9 @@ namespace catena::tasks {
 KernelCache::KernelCache(Kernel kernel, const SparseRows& rows, size_t bytes)
     : rows_(rows),
       kernel_(kernel, rows),
-      capacity_(
-          std::max<size_t>(2, std::min(rows.size(), bytes / sizeof(float) / kernel_.stride()))),
+      capacity_(std::clamp<size_t>(
+          std::min(bytes, kernel_.worthwhile_cache()) / sizeof(float) / kernel_.stride(), 2,
+          rows.size() + 2)),
       batch_(std::min(kernel_.batch(), capacity_ / 2)),
       values_(capacity_ * kernel_.stride()),
       places_(rows.size(), slots_.end()) {}

@@ -14,6 +14,8 @@ class KernelCache {
   // Holds at least two kernel rows, and otherwise at most `bytes` of them.
   KernelCache(Kernel kernel, const SparseRows& rows, size_t bytes);
 
+  size_t rows() const { return rows_.size(); }
+  size_t capacity() const { return capacity_; }
   bool holds(uint32_t row) const { return places_[row] != slots_.end(); }
   // The most rows to load at once. Doing so never drops the row used last.
   size_t batch() const { return batch_; }

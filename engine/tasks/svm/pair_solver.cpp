@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "engine/tasks/svm/kernel_cache.h"
 #include "engine/tasks/svm/solver.h"
@@ -17,7 +18,10 @@ constexpr double kOvershoot = 1.4;
 class PairSolver {
  public:
   PairSolver(const SparseRows& rows, const Problem& problem, const Effort& effort)
-      : problem_(problem), effort_(effort), cache_(problem.kernel, rows, effort.cache_bytes) {
+      : rows_(rows),
+        problem_(problem),
+        effort_(effort),
+        full_cache_(problem.kernel, rows, effort.cache_bytes / 4 * 3) {
     const std::vector<double> start = feasible_start(problem);
     for (size_t i = 0; i < rows.size(); ++i) {
       beta_.push_back(problem.signs[i] * start[i]);
@@ -49,6 +53,7 @@ class PairSolver {
   double gap() const { return extremes_.top - extremes_.bottom; }
   double ceiling(uint32_t row) const { return problem_.signs[row] > 0 ? problem_.bounds[row] : 0; }
   double floor(uint32_t row) const { return problem_.signs[row] > 0 ? 0 : -problem_.bounds[row]; }
+  KernelCache& cache() { return narrow_cache_ ? *narrow_cache_ : full_cache_; }
   ActiveRows view() {
     return {pull_.size(), pull_.data(), rise_barrier_.data(), fall_barrier_.data(),
             diagonal_.data()};
@@ -86,43 +91,52 @@ class PairSolver {
 
   // The kernel between one active row and all of them, gathered into `buffer` if need be.
   const float* kernel_row(size_t i, std::vector<float>& buffer) {
-    if (!cache_.holds(active_[i])) load_with_likely_rows(i);
-    const float* values = cache_.use(active_[i]);
-    if (active_.size() == beta_.size()) return values;
-    for (size_t k = 0; k < active_.size(); ++k) buffer[k] = values[active_[k]];
+    if (!cache().holds(places_[i])) load_with_likely_rows(i);
+    const float* values = cache().use(places_[i]);
+    if (places_.size() == cache().rows()) return values;
+    for (size_t k = 0; k < places_.size(); ++k) buffer[k] = values[places_[k]];
     return buffer.data();
   }
 
   // Kernel rows are far cheaper in batches, and the worst violators will be wanted soon.
   void load_with_likely_rows(size_t wanted) {
-    std::vector<uint32_t> rows{active_[wanted]};
-    if (cache_.batch() > 1) {
+    std::vector<uint32_t> rows{places_[wanted]};
+    if (cache().batch() > 1) {
       std::vector<std::pair<double, uint32_t>> sides[2];
-      for (size_t i = 0; i < active_.size(); ++i)
-        if (i != wanted && violation(i) > 0 && !cache_.holds(active_[i]))
-          sides[rise_barrier_[i] == 0].emplace_back(-violation(i), active_[i]);
+      for (size_t i = 0; i < places_.size(); ++i)
+        if (i != wanted && violation(i) > 0 && !cache().holds(places_[i]))
+          sides[rise_barrier_[i] == 0].emplace_back(-violation(i), places_[i]);
       for (auto& side : sides) {
-        const size_t room = (&side == sides ? cache_.batch() / 2 : cache_.batch()) - rows.size();
+        const size_t room = (&side == sides ? cache().batch() / 2 : cache().batch()) - rows.size();
         const auto last = side.begin() + std::min(room, side.size());
         std::partial_sort(side.begin(), last, side.end());
         for (auto each = side.begin(); each != last; ++each) rows.push_back(each->second);
       }
     }
-    cache_.load(rows);
+    cache().load(rows);
   }
 
   // Sets aside the rows that rest at a bound and are pressed against it.
   void shrink() {
-    std::vector<uint32_t> rows;
+    std::vector<uint32_t> rows, places;
     std::vector<double> pulls;
     for (size_t i = 0; i < active_.size(); ++i) {
       if (violation(i) < 0) continue;
       rows.push_back(active_[i]);
+      places.push_back(places_[i]);
       pulls.push_back(pull_[i]);
     }
     // Whole kernel rows need no gathering, which is worth keeping until most rows can go.
-    if (rows.size() < std::min(active_.size(), beta_.size() / 2))
-      activate(std::move(rows), std::move(pulls));
+    if (rows.size() >= std::min(active_.size(), cache().rows() / 2)) return;
+    places_ = std::move(places);
+    // If their kernel rows do not fit the cache, shorter ones will, and are computed sooner.
+    if (rows.size() > cache().capacity()) {
+      narrow_cache_.reset();
+      narrow_rows_ = rows_.select(rows);
+      narrow_cache_.emplace(problem_.kernel, narrow_rows_, effort_.cache_bytes / 4);
+      places_ = first_rows(rows.size());
+    }
+    activate(std::move(rows), std::move(pulls));
   }
 
   // Brings every row's pull up to date with the coefficients that moved since the last call.
@@ -134,23 +148,25 @@ class PairSolver {
     std::vector<uint32_t> missing;
     for (uint32_t row = 0; row < beta_.size(); ++row) {
       if (beta_[row] == settled_beta_[row]) continue;
-      if (cache_.holds(row)) {
+      if (full_cache_.holds(row)) {
         settle(row);
       } else {
         missing.push_back(row);
       }
     }
     for (std::span rest(missing); !rest.empty();) {
-      const auto batch = rest.first(std::min(rest.size(), cache_.batch()));
-      cache_.load(batch);
+      const auto batch = rest.first(std::min(rest.size(), full_cache_.batch()));
+      full_cache_.load(batch);
       for (const uint32_t row : batch) settle(row);
       rest = rest.subspan(batch.size());
     }
-    activate(first_rows(beta_.size()), settled_pull_);
+    narrow_cache_.reset();
+    places_ = first_rows(beta_.size());
+    activate(places_, settled_pull_);
   }
 
   void settle(uint32_t row) {
-    const float* values = cache_.use(row);
+    const float* values = full_cache_.use(row);
     const double change = beta_[row] - settled_beta_[row];
     for (size_t i = 0; i < settled_pull_.size(); ++i) settled_pull_[i] -= change * values[i];
     settled_beta_[row] = beta_[row];
@@ -189,13 +205,17 @@ class PairSolver {
     return result;
   }
 
+  const SparseRows& rows_;
   const Problem& problem_;
   const Effort& effort_;
-  KernelCache cache_;
+  KernelCache full_cache_;
+  SparseRows narrow_rows_;  // the active rows, and some that have since been set aside
+  std::optional<KernelCache> narrow_cache_;
   // For every row. `settled_pull_` is right for `settled_beta_`.
   std::vector<double> beta_, self_kernel_, settled_beta_, settled_pull_;
   // For the active rows, padded to whole panels.
   std::vector<uint32_t> active_;
+  std::vector<uint32_t> places_;  // among the rows of cache()
   std::vector<double> pull_, rise_barrier_, fall_barrier_, diagonal_;
   std::vector<float> first_, second_;
   Extremes extremes_{};
