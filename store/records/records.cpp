@@ -12,38 +12,58 @@ enum class Place : uint64_t {
   kEdges,
   kFollowers,
   kEdgeLists,
-  kEnd = 16
+  kCounts,
+  kCountLists,
+  kRankWeights,
+  kSmoothing = 16,  // from here on each takes four places
+  kLineEnds = 20,
+  kLengths = 24,
+  kEnd = 32
 };
 constexpr uint64_t kPlaceBytes = 256;
 
-template <class Record>
-Cell<Record> cell(const Records::Regions& regions, Place place) {
-  static_assert(sizeof(Record) <= kPlaceBytes);
-  return {regions("totals"), static_cast<uint64_t>(place) * kPlaceBytes};
+template <class Record, Place kPlace>
+Cell<Record> cell(const Records::Regions& regions) {
+  static_assert(sizeof(Record) <= (kPlace < Place::kSmoothing ? 1 : 4) * kPlaceBytes);
+  return {regions("totals"), static_cast<uint64_t>(kPlace) * kPlaceBytes};
 }
 
 EdgeGraph::Pool edge_pool(const Records::Regions& regions) {
-  return {regions("edges"), cell<FreeLists>(regions, Place::kEdgeLists)};
+  return {regions("edges"), cell<FreeLists, Place::kEdgeLists>(regions)};
 }
 
 }  // namespace
 
-Records::Records(const Regions& regions, uint32_t positions, bool create)
-    : clock(cell<Clock>(regions, Place::kClock)),
+Records::Records(const Regions& regions, uint32_t positions, uint32_t order, bool create)
+    : clock(cell<Clock, Place::kClock>(regions)),
       outcomes(regions("outcomes")),
-      vocabulary(regions("categories"), cell<VocabularyTotals>(regions, Place::kVocabulary),
-                 {regions("texts"), cell<FreeLists>(regions, Place::kTextLists)},
-                 {regions("trie"), cell<TrieTotals>(regions, Place::kTrie)}),
-      graph(regions("groups"), cell<EdgeTotals>(regions, Place::kEdges), edge_pool(regions),
+      vocabulary(regions("categories"), cell<VocabularyTotals, Place::kVocabulary>(regions),
+                 {regions("texts"), cell<FreeLists, Place::kTextLists>(regions)},
+                 {regions("trie"), cell<TrieTotals, Place::kTrie>(regions)}),
+      graph(regions("groups"), cell<EdgeTotals, Place::kEdges>(regions), edge_pool(regions),
             positions),
-      followers(regions("followers"), cell<EdgeTotals>(regions, Place::kFollowers),
-                edge_pool(regions), 1) {
+      followers(regions("followers"), cell<EdgeTotals, Place::kFollowers>(regions),
+                edge_pool(regions), 1),
+      counts({regions("counts"), cell<FreeLists, Place::kCountLists>(regions)},
+             cell<CountTotals, Place::kCounts>(regions), order),
+      smoothing(cell<Smoothing, Place::kSmoothing>(regions)),
+      line_ends(cell<LineEnds, Place::kLineEnds>(regions)),
+      rank_weights(cell<RankWeights, Place::kRankWeights>(regions)),
+      lengths(cell<Lengths, Place::kLengths>(regions)) {
   if (!create) return;
   regions("totals").resize(static_cast<uint64_t>(Place::kEnd) * kPlaceBytes);
   outcomes.resize(kRecentEpisodes);
   vocabulary.create();
   edge_pool(regions).create();
+  if (order > 0) counts.create();
   graph.cover(vocabulary.id_limit());
+}
+
+CategoryId Records::add_category(std::string_view text, uint32_t characters, uint32_t split,
+                                 uint64_t now) {
+  const CategoryId id = vocabulary.add(text, characters, split, now);
+  graph.cover(vocabulary.id_limit());
+  return id;
 }
 
 }  // namespace catena

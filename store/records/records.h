@@ -3,7 +3,9 @@
 #include <functional>
 #include <string_view>
 
+#include "store/records/count_trie.h"
 #include "store/records/edge_graph.h"
+#include "store/records/tuning.h"
 #include "store/records/vocabulary.h"
 
 namespace catena {
@@ -29,7 +31,10 @@ struct Records {
   using Regions = std::function<Region&(std::string_view name)>;
 
   // With `create`, sets up empty regions as an empty model.
-  Records(const Regions& regions, uint32_t positions, bool create);
+  Records(const Regions& regions, uint32_t positions, uint32_t order, bool create);
+
+  // Adds a category, with empty edge groups. See Vocabulary::add.
+  CategoryId add_category(std::string_view text, uint32_t characters, uint32_t split, uint64_t now);
 
   Cell<Clock> clock;
   Arena<Outcome> outcomes;
@@ -37,6 +42,11 @@ struct Records {
   EdgeGraph graph;
   // What follows each category, for the composition methods that ask. It may cover fewer ids.
   EdgeGraph followers;
+  CountTrie counts;
+  Cell<Smoothing> smoothing;
+  Cell<LineEnds> line_ends;
+  Cell<RankWeights> rank_weights;
+  Cell<Lengths> lengths;
 };
 
 }  // namespace catena
