@@ -1,40 +1,49 @@
 #include "engine/evaluation/evaluator.h"
 
-#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "engine/learning/smoothing_fit.h"
+#include "engine/prediction/text_scorer.h"
 
 namespace catena {
 namespace {
 
 // Each gap is shown at least this many categories, and so bytes, on either side.
-constexpr size_t kContext = 64;
-
-// The whole characters that both texts begin with.
-uint32_t shared_characters(std::string_view a, std::string_view b, bool as_bytes) {
-  uint32_t characters = 0;
-  for (; !a.empty(); ++characters) {
-    const size_t size = as_bytes ? 1 : first_character(a).size;
-    if (!b.starts_with(a.substr(0, size))) break;
-    a.remove_prefix(size);
-    b.remove_prefix(size);
-  }
-  return characters;
-}
+constexpr size_t kContext = TextScorer::kMemory;
+// Threads take this many episodes at a time.
+constexpr size_t kSlice = 128;
 
 }  // namespace
 
 Evaluator::Evaluator(const Model& model, const EvaluationOptions& options)
     : model_(model),
-      options_(options),
-      filler_(model),
       segmenter_(model, [this](std::span<const Token> tokens, std::string_view text) {
         stream_.window.insert(stream_.window.end(), tokens.begin(), tokens.end());
         stream_.view.text += text;
         play(kContext);
-      }) {}
+      }) {
+  for (uint32_t i = 0; i < std::max(options.threads, 1U); ++i) judges_.emplace_back(model, options);
+}
+
+void Evaluator::adapt(MutableModel& model) {
+  adapting_ = &model;
+  learner_.emplace(model);
+  learner_->end_document();    // one that training left unfinished
+  learner_->counting = false;  // done here, where it need not wait for the text ahead
+}
+
+void Evaluator::text(std::string_view piece) {
+  // While adapting, new categories should be used soon after they are made.
+  const size_t step = adapting_ != nullptr ? 256 : 1 << 18;
+  for (size_t at = 0; at < piece.size(); at += step) segmenter_.text(piece.substr(at, step));
+}
 
 void Evaluator::end_document() {
   segmenter_.end_document();
   play(0);
+  if (learner_) learner_->end_document();
+  dropped_ += stream_.window.size();
   stream_ = {};
   total_ += tally_;
   if (on_document) on_document(document_, tally_);
@@ -43,40 +52,90 @@ void Evaluator::end_document() {
 
 // Plays every episode but the last `waiting`.
 void Evaluator::play(size_t waiting) {
-  TextView& view = stream_.view;
-  const std::span<const Token> window = stream_.window;
-  for (size_t& at = stream_.played; at + waiting < window.size();
-       view.cursor += window[at++].bytes) {
-    const std::string_view ahead = view.ahead();
-    const size_t bytes = window[at].bytes;
-    judge({view.behind(), ahead.substr(bytes), window.first(at), window.subspan(at + 1)},
-          window[at], ahead.substr(0, bytes));
-  }
-  const size_t dropped = stream_.played - std::min(stream_.played, kContext);
-  stream_.window.erase(stream_.window.begin(), stream_.window.begin() + dropped);
-  stream_.played -= dropped;
-  view.keep_behind(kContext);
+  std::vector<Token>& window = stream_.window;
+  if (window.size() <= stream_.played + waiting) return;
+  const size_t first = stream_.played, last = window.size() - waiting;
+  const size_t slice = adapting_ != nullptr ? 1 : kSlice;
+  std::vector<size_t> offsets;
+  for (size_t at = first; at < last; stream_.view.cursor += window[at++].bytes)
+    if ((at - first) % slice == 0) offsets.push_back(stream_.view.cursor);
+
+  std::vector<Tally> tallies(offsets.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&](Judge& judge) {
+    for (size_t i = 0; (i = next++) < offsets.size();) {
+      const size_t at = first + i * slice;
+      tallies[i] = adapting_ != nullptr
+                       ? play_and_learn(at, offsets[i])
+                       : play_slice(judge, at, std::min(at + slice, last), offsets[i]);
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  const size_t threads =
+      adapting_ != nullptr || on_episode ? 1 : std::min(judges_.size(), offsets.size());
+  for (size_t i = 1; i < threads; ++i)
+    helpers.push_back(std::async(std::launch::async, work, std::ref(judges_[i])));
+  work(judges_[0]);
+  for (std::future<void>& helper : helpers) helper.get();
+  for (const Tally& tally : tallies) tally_ += tally;
+
+  stream_.played = std::min(last, kContext);
+  dropped_ += last - stream_.played;
+  window.erase(window.begin(), window.begin() + (last - stream_.played));
+  size_t bytes = 0;
+  for (size_t at = 0; at < stream_.played; ++at) bytes += window[at].bytes;
+  stream_.view.keep_behind(bytes);
 }
 
-void Evaluator::judge(const Gap& gap, Token target, std::string_view target_text) {
-  const std::span<const Candidate> candidates = filler_.fill(gap, options_.top);
-  ++tally_.episodes;
-  tally_.characters += target.characters;
-  tally_.training_frequency += model_.vocabulary()[target.category].frequency;
-  if (on_episode) on_episode(gap, target_text, candidates);
-  if (candidates.empty()) return;
+// `offset` is where the token `at` starts in the view's text.
+Episode Evaluator::episode_at(size_t at, size_t offset) const {
+  const std::span<const Token> window = stream_.window;
+  const std::string_view text = stream_.view.text;
+  const Token target = window[at];
+  return {dropped_ + at,
+          {text.substr(0, offset), text.substr(offset + target.bytes), window.first(at),
+           window.subspan(at + 1)},
+          target,
+          text.substr(offset, target.bytes)};
+}
 
-  const auto place = std::ranges::find(candidates, target.category, &Candidate::category);
-  if (place == candidates.begin()) {
-    ++tally_.correct;
-    tally_.matched += target.characters;
+Tally Evaluator::play_slice(Judge& judge, size_t first, size_t last, size_t offset) {
+  const std::string_view text = stream_.view.text;
+  const size_t start = offset;
+  Tally tally;
+  for (size_t at = first; at < last; offset += stream_.window[at++].bytes) {
+    const Episode episode = episode_at(at, offset);
+    const std::span<const Candidate> candidates = judge.judge(episode, tally);
+    if (on_episode) on_episode(episode.gap, episode.text, candidates);
   }
-  if (place != candidates.end()) {
-    ++tally_.correct_in_top;
-    tally_.matched_in_top += target.characters;
+  if (model_.settings().order == 0) return tally;
+
+  tally.bytes = offset - start;
+  if (adapting_ != nullptr) return tally;
+  TextScorer scorer(model_.records(), text.substr(0, start));
+  for (const char byte : text.substr(start, tally.bytes))
+    tally.bits -= std::log2(scorer.read(byte));
+  return tally;
+}
+
+Tally Evaluator::play_and_learn(size_t at, size_t offset) {
+  // Learning may have recycled or renumbered categories since the window was segmented.
+  std::vector<Token>& window = stream_.window;
+  const std::string_view text = stream_.view.text;
+  const Settings& settings = model_.settings();
+  size_t token = at, start = offset;
+  while (token > 0 && at - token < settings.left) start -= window[--token].bytes;
+  for (; token < std::min(at + settings.right + 1, window.size()); start += window[token++].bytes)
+    window[token].category = model_.vocabulary().find(text.substr(start, window[token].bytes));
+
+  Tally tally = play_slice(judges_[0], at, at + 1, offset);
+  const std::string_view target = text.substr(offset, window[at].bytes);
+  if (settings.order > 0) {
+    tally.bits = fit_smoothing(adapting_->records(), text.substr(0, offset), target);
+    adapting_->records().counts.count(text.substr(0, offset + target.size()), offset);
   }
-  tally_.matched_in_part += shared_characters(
-      target_text, model_.vocabulary().text(candidates[0].category), model_.settings().bytes);
+  learner_->read(target);
+  return tally;
 }
 
 }  // namespace catena

@@ -1,42 +1,48 @@
 #pragma once
 
+#include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/evaluation/tally.h"
-#include "engine/prediction/gap_filler.h"
+#include "engine/evaluation/judge.h"
+#include "engine/learning/learner.h"
 #include "engine/prediction/segmenter.h"
 
 namespace catena {
 
-struct EvaluationOptions {
-  uint32_t top = 5;  // the k of the top-k measures
-};
-
-// Plays the prediction game on held-out documents, without learning.
+// Plays the prediction game on held-out documents. The results do not depend on the threads.
 class Evaluator : public TextSink {
  public:
   Evaluator(const Model& model, const EvaluationOptions& options);
 
+  // From now on the model, which must be this one, learns each episode once it has been scored.
+  void adapt(MutableModel& model);
+
   void begin_document(const Document& document) override { document_ = document; }
-  void text(std::string_view piece) override { segmenter_.text(piece); }
+  void text(std::string_view piece) override;
   void end_document() override;
 
   // Of the documents that have ended.
   const Tally& total() const { return total_; }
 
-  // Optional: told of each document's tally, and of each episode with its top prediction.
+  // Optional: told of each document's tally, and of each episode with its predictions. The
+  // latter keeps the work on one thread.
   std::function<void(const Document&, const Tally&)> on_document;
   std::function<void(const Gap&, std::string_view target, std::span<const Candidate>)> on_episode;
 
  private:
   void play(size_t waiting);
-  void judge(const Gap& gap, Token target, std::string_view target_text);
+  Episode episode_at(size_t at, size_t offset) const;
+  Tally play_slice(Judge& judge, size_t first, size_t last, size_t offset);
+  Tally play_and_learn(size_t at, size_t offset);
 
   const Model& model_;
-  EvaluationOptions options_;
-  GapFiller filler_;
+  std::deque<Judge> judges_;
+  MutableModel* adapting_ = nullptr;
+  std::optional<Learner> learner_;
+  uint64_t dropped_ = 0;  // episodes before the window
   Segmenter segmenter_;
   Stream stream_;  // the view's cursor is at the next target
   Document document_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/inspection/similarity.h"
+#include "engine/prediction/gap_filler.h"
 #include "engine/prediction/segmenter.h"
 
 namespace catena {
@@ -28,6 +30,38 @@ std::vector<WeightedText> categories_near(const Vocabulary& vocabulary, const st
   });
   near.resize(std::min(near.size(), top));
   return near;
+}
+
+// Goes down from `node`, which `added` has led to, until each character is whole.
+void add_characters(const Model& model, const CountNode& node, const std::string& added,
+                    std::vector<WeightedText>& characters) {
+  const Children children = model.records().counts.children(node);
+  for (uint32_t place = 0; place < children.size; ++place) {
+    const std::string longer = added + static_cast<char>(children.bytes[place]);
+    const CountNode& child = children.nodes[place];
+    if (std::ssize(longer) <= U8_COUNT_TRAIL_BYTES(longer[0]) && child.fanout > 0 &&
+        !model.settings().bytes) {
+      add_characters(model, child, longer, characters);
+    } else {
+      characters.push_back({longer, 1.0 * child.count});
+    }
+  }
+}
+
+void report_counts(const Model& model, size_t top, NodeReport& report) {
+  const CountTrie& counts = model.records().counts;
+  if (const CountNode* node = counts.find(report.text)) {
+    report.count = report.text.empty() ? counts.bytes_counted() : node->count;
+    add_characters(model, *node, "", report.next_characters);
+    std::ranges::stable_sort(report.next_characters, std::greater{}, &WeightedText::weight);
+    report.next_characters.resize(std::min(report.next_characters.size(), top));
+  } else if (report.text.size() <= counts.order() + 1) {
+    report.count = 0;
+  }
+  Completer completer(model);
+  const CompletionOptions options{.top = std::min<size_t>(top, 1000), .starts_line = false};
+  for (const Completion& completion : completer.complete(report.text, options))
+    report.next.push_back({completion.text, completion.probability});
 }
 
 }  // namespace
@@ -62,8 +96,17 @@ CategoryReport report_category(const Model& model, CategoryId id, size_t top) {
 NodeReport report_node(const Model& model, std::string_view text, size_t top) {
   NodeReport report;
   report.text = text;
-  if (const CategoryId id = model.vocabulary().find(text); id != kNoCategory)
+  if (const CategoryId id = model.vocabulary().find(text); id != kNoCategory) {
     report.category = report_category(model, id, top);
+    report.similar = similar_categories(model, id, top);
+  }
+  if (model.settings().order > 0) {
+    report_counts(model, top, report);
+  } else {
+    GapFiller filler(model);
+    for (const Candidate& candidate : filler.fill(text, "", top))
+      report.next.push_back({std::string(candidate.text), candidate.score});
+  }
   for (const Token& token : segment(model, text)) {
     report.segments.emplace_back(text.substr(0, token.bytes));
     text.remove_prefix(token.bytes);

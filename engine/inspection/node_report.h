@@ -35,6 +35,11 @@ struct CategoryReport {
 struct NodeReport {
   std::string text;
   std::optional<CategoryReport> category;
+  // Its occurrences in the training text; unknown without counts, or if longer than they reach.
+  std::optional<uint64_t> count;
+  std::vector<WeightedText> next_characters;  // weighted by their counts
+  std::vector<WeightedText> next;             // the likeliest continuations
+  std::vector<WeightedText> similar;          // for a category
   std::vector<std::string> segments;
   // Categories inside the text or one character longer, weighted by their frequency.
   std::vector<WeightedText> near;

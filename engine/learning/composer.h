@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "engine/learning/aimed_length.h"
 #include "engine/learning/update_rule.h"
 #include "engine/model/settings.h"
 #include "engine/model/stream.h"
@@ -9,22 +10,43 @@
 
 namespace catena {
 
-// Decides whether two categories that were just seen side by side should become one.
+// Makes new categories from those that were just seen side by side.
 class Composer {
  public:
   Composer(Records& records, const Settings& settings) : records_(records), settings_(settings) {}
 
-  // `text` is that of both, and `clock` the episode of the second.
-  bool joins(Token first, Token second, std::string_view text, uint64_t clock) {
-    if (settings_.compose.method == Composition::Method::kBound &&
-        first.characters + second.characters > settings_.compose.threshold)
-      return false;
-    return can_join(first, second, text) && worth_joining(first, second, clock);
+  // How many bytes it may look at, from the start of the second category.
+  size_t lookahead() const {
+    return settings_.compose.method == Composition::Method::kPhrases ? 128 : 0;
+  }
+
+  // `text` starts with both, and `clock` is the episode of the second. At the start of a document
+  // the first is empty.
+  void compose(Token first, Token second, std::string_view text, uint64_t clock) {
+    // Most pairs are ruled out by length alone.
+    const bool whole = settings_.compose.method == Composition::Method::kBound;
+    if (first.characters + (whole ? second.characters : 1U) <= length_limit())
+      compose_slowly(first, second, text, clock);
   }
 
  private:
-  bool can_join(Token first, Token second, std::string_view text) const;
+  uint32_t length_limit() const {
+    switch (settings_.compose.method) {
+      case Composition::Method::kAuto:
+        return aimed_length(*records_.lengths);
+      case Composition::Method::kBound:
+        return static_cast<uint32_t>(settings_.compose.threshold);
+      case Composition::Method::kNone:
+        return 0;
+      default:
+        return UINT32_MAX;
+    }
+  }
+
+  void compose_slowly(Token first, Token second, std::string_view text, uint64_t clock);
+  void compose_phrase(Token first, Token second, std::string_view text, uint64_t clock);
   bool worth_joining(Token first, Token second, uint64_t clock);
+  void add(std::string_view text, uint32_t split, uint32_t most_characters, uint64_t clock);
   double observe_follower(CategoryId first, CategoryId second, uint64_t clock);
 
   Records& records_;

@@ -9,12 +9,13 @@ Learner::Learner(MutableModel& model)
     : model_(model),
       records_(model.records()),
       stream_(model.stream()),
-      composer_(model.records(), model.settings()) {}
+      composer_(model.records(), model.settings()),
+      tuner_(model) {}
 
 void Learner::read(std::string_view piece) {
   stream_.view.text += piece;
   learn(false);
-  stream_.view.keep_behind(stream_.window.empty() ? 0 : stream_.window.back().bytes);
+  stream_.view.keep_behind(kMaxCategoryBytes);
 }
 
 void Learner::end_document() {
@@ -27,49 +28,56 @@ uint64_t Learner::categories_read() const {
   return records_.clock->episodes + stream_.window.size() - stream_.played;
 }
 
-// Figure 1, a beat's worth at a time. Composing needs no predictions, so the window can run ahead
+// Figure 1, many episodes at a time. Composing needs no predictions, so the window can run ahead
 // of the episodes, which then know what to fetch from memory.
 void Learner::learn(bool at_end) {
+  static_assert(kBeat % Tuner::kLongestPause == 0);
   for (;;) {
-    const uint64_t before = categories_read();
-    move_window(at_end);
+    const uint64_t clock = Tuner::next_sample_after(categories_read());
+    const size_t cursor = stream_.view.cursor;
+    move_window(clock, at_end);
+    if (counting && records_.counts.order() > 0)
+      records_.counts.count(stream_.view.behind(), cursor);
     play(model_.settings().right);
-    const uint64_t clock = categories_read();
-    if (clock == before || clock % kBeat != 0) return;
+    if (categories_read() < clock) return;
+
+    if (counting) tuner_.sample(clock, composing);
+    if (clock % kBeat != 0) continue;
     recycle_if_due(model_, clock);
     if (keep_in_budget(model_, clock) && on_shrink) on_shrink();
     if (on_beat) on_beat(clock);
   }
 }
 
-// Segments up to the next beat, noting each category and composing it with the one before.
-void Learner::move_window(bool at_end) {
+// Segments until the clock reads `until`, noting each category and composing it with the one
+// before.
+void Learner::move_window(uint64_t until, bool at_end) {
   Vocabulary& vocabulary = records_.vocabulary;
+  Lengths& lengths = *records_.lengths;
   const bool as_bytes = model_.settings().bytes;
   const uint64_t period_start = records_.clock->period_start;
+  const size_t margin = std::max(tuner_.lookahead(), composer_.lookahead());
   std::string_view ahead = stream_.view.ahead();
   Token previous = stream_.window.empty() ? Token{} : stream_.window.back();
 
-  uint64_t clock = categories_read();
-  for (const uint64_t beat = (clock / kBeat + 1) * kBeat; clock < beat; ++clock) {
-    if (ahead.size() < (at_end ? 1 : TextView::lookahead(vocabulary))) break;
+  for (uint64_t clock = categories_read(); clock < until; ++clock) {
+    if (ahead.size() < (at_end ? 1 : TextView::lookahead(vocabulary) + margin)) break;
     Match match = first_category(vocabulary, ahead, as_bytes);
     if (match.category == kNoCategory)
-      match.category = add_category(ahead.substr(0, match.bytes), 1, 0, clock);
+      match.category = records_.add_category(ahead.substr(0, match.bytes), 1, 0, clock);
 
     Category& category = vocabulary[match.category];
     category.recent = category.frequency_since(period_start) + 1;
     category.last_seen = clock;
     ++category.frequency;
+    ++lengths.targets[std::min<size_t>(match.bytes, lengths.targets.size() - 1)];
+    ++lengths.all_targets;
     const Token token{match.category, static_cast<uint16_t>(match.bytes),
                       static_cast<uint16_t>(category.characters)};
     stream_.window.push_back(token);
 
-    if (composing && previous.bytes > 0) {
-      const std::string_view both(ahead.data() - previous.bytes, previous.bytes + token.bytes);
-      if (composer_.joins(previous, token, both, clock) && vocabulary.find(both) == kNoCategory)
-        add_category(both, previous.characters + token.characters, previous.bytes, clock);
-    }
+    if (composing)
+      composer_.compose(previous, token, {ahead.data() - previous.bytes, ahead.end()}, clock);
     previous = token;
     ahead.remove_prefix(match.bytes);
   }
@@ -84,13 +92,6 @@ void Learner::play(size_t waiting) {
   play_episodes(records_, model_.settings(), window, stream_.played, last, ballot_);
   stream_.played = std::min<size_t>(last, model_.settings().left);
   window.erase(window.begin(), window.begin() + (last - stream_.played));
-}
-
-CategoryId Learner::add_category(std::string_view text, uint32_t characters, uint32_t split,
-                                 uint64_t clock) {
-  const CategoryId id = records_.vocabulary.add(text, characters, split, clock);
-  records_.graph.cover(records_.vocabulary.id_limit());
-  return id;
 }
 
 }  // namespace catena

@@ -5,6 +5,7 @@
 
 #include "engine/learning/composer.h"
 #include "engine/learning/episodes.h"
+#include "engine/learning/tuner.h"
 #include "engine/model/model.h"
 
 namespace catena {
@@ -26,6 +27,8 @@ class Learner {
 
   // On for the first pass over an input only, or the vocabulary would memorise it.
   bool composing = true;
+  // Likewise, or the same text would be counted twice. Tuning stops with it.
+  bool counting = true;
   // Called at each beat with the number of categories read. It may read the model.
   std::function<void(uint64_t clock)> on_beat;
   // Called when the model has been cut back to stay in its memory budget.
@@ -34,16 +37,15 @@ class Learner {
  private:
   uint64_t categories_read() const;
   void learn(bool at_end);
-  void move_window(bool at_end);
+  void move_window(uint64_t until, bool at_end);
   void play(size_t waiting);
-  CategoryId add_category(std::string_view text, uint32_t characters, uint32_t split,
-                          uint64_t clock);
 
   MutableModel& model_;
   Records& records_;
   Stream& stream_;
   Composer composer_;
   Ballot ballot_;
+  Tuner tuner_;
 };
 
 }  // namespace catena

@@ -23,7 +23,7 @@ void Model::attach(const SettingValues& asked) {
     return std::visit(
         [&](auto& files) -> Region& { return const_cast<Region&>(files.region(name)); }, files_);
   };
-  records_.emplace(regions, settings().positions(), stored.empty());
+  records_.emplace(regions, settings().positions(), settings().order, stored.empty());
 }
 
 std::vector<std::string> Model::log(std::string_view name) const {

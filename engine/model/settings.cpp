@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "store/error.h"
+#include "store/records/count_trie.h"
 
 namespace catena {
 namespace {
@@ -56,6 +57,8 @@ struct MethodName {
 };
 
 constexpr std::array kMethods = {
+    MethodName{Composition::Method::kAuto, "auto"},
+    MethodName{Composition::Method::kPhrases, "phrases"},
     MethodName{Composition::Method::kNone, "none"},
     MethodName{Composition::Method::kBound, "bound", 1, 1024},
     MethodName{Composition::Method::kFrac, "frac", 0, 1},
@@ -68,7 +71,7 @@ void parse_composition(Settings& settings, std::string_view text) {
   const auto known = std::ranges::find(kMethods, text.substr(0, colon), &MethodName::name);
   if (known == kMethods.end() || (known->least < known->most) != (colon != text.npos))
     throw UsageError(
-        "--compose takes none, or a method and its threshold such as bound:4, "
+        "--compose takes auto, phrases, none, or a method and its threshold such as bound:4, "
         "frac:0.01, improve:-3 or mu:50, not '{}'",
         text);
   settings.compose = {known->method, 0};
@@ -112,6 +115,7 @@ Settings preset_named(std::string_view name) {
   settings.preset = name;
   settings.compose = {Composition::Method::kBound, 5};
   settings.left = settings.right = 3;
+  settings.order = 0;
   settings.rate = 0.05;
   return settings;
 }
@@ -135,10 +139,13 @@ std::span<const Setting> all_settings() {
        [](Settings& to, std::string_view text) { to.preset = preset_named(text).preset; },
        [](const Settings& from) { return from.preset; }},
       {"compose", "METHOD",
-       "How new categories are made: none, bound:LENGTH, frac:SHARE, improve:GAIN or mu:RATIO",
+       "How new categories are made: auto, phrases, none, bound:LENGTH, frac:SHARE, improve:GAIN "
+       "or mu:RATIO",
        false, parse_composition, show_composition},
       number("left", &Settings::left, 0, 64, true, "Neighbours before the target that predict it"),
       number("right", &Settings::right, 0, 64, true, "Neighbours after the target that predict it"),
+      number("order", &Settings::order, 0, kMaxOrder, true,
+             "Bytes of context in the counts that rank, complete and score; 0 keeps none"),
       number("rate", &Settings::rate, 0.001, 0.5, false, "The weight an update gives its edge"),
       number("margin", &Settings::margin, 0, 1000, false,
              "Update unless the target's score leads by more than this"),

@@ -11,19 +11,20 @@ namespace catena {
 
 // How two neighbouring categories become a new one.
 struct Composition {
-  enum class Method { kNone, kBound, kFrac, kImprove, kMu };
+  enum class Method { kAuto, kPhrases, kNone, kBound, kFrac, kImprove, kMu };
 
-  Method method = Method::kBound;
-  double threshold = 5;
+  Method method = Method::kAuto;
+  double threshold = 0;
 };
 
 // What a model stores about how it learns. The values here are those of the default preset.
 struct Settings {
   std::string preset = "default";
   Composition compose;
-  uint32_t left = 3;
-  uint32_t right = 3;
-  double rate = 0.05;
+  uint32_t left = 1;
+  uint32_t right = 1;
+  uint32_t order = 8;
+  double rate = 0.01;
   double margin = 0.07;
   bool ratings = true;
   uint64_t recycle_every = 10'000'000;

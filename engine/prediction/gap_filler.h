@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "engine/model/model.h"
+#include "engine/prediction/completer.h"
+#include "engine/prediction/gap_search.h"
 #include "engine/prediction/recall.h"
 
 namespace catena {
@@ -18,14 +20,18 @@ struct Gap {
 };
 
 struct Candidate {
-  CategoryId category;
-  double score;
+  CategoryId category;  // kNoCategory for a whole word that is none
+  std::string_view text;
+  double score;  // a probability if ranked, else the summed score
+  RankFeatures features;
 };
 
-// Predicts the category in a gap. One for each thread.
+// Predicts what is in a gap: by summed scores, or, with byte counts, by ranking. One for each
+// thread.
 class GapFiller {
  public:
-  explicit GapFiller(const Model& model) : model_(model), recall_(model.graph()) {}
+  explicit GapFiller(const Model& model)
+      : model_(model), recall_(model.graph()), search_(model.records()), completer_(model) {}
 
   // At most `count` candidates, best first. They live until the next call.
   std::span<const Candidate> fill(const Gap& gap, size_t count);
@@ -33,9 +39,16 @@ class GapFiller {
   std::span<const Candidate> fill(std::string_view left, std::string_view right, size_t count);
 
  private:
+  void activate(const Gap& gap);
+  void rank(const Gap& gap, size_t count);
+
   const Model& model_;
   Recall recall_;
-  std::vector<const EdgeGroup*> active_;
+  GapSearch search_;
+  Completer completer_;
+  std::vector<EdgeGroup> active_;
+  std::vector<std::string_view> words_;
+  std::vector<Filler> fillers_;
   std::vector<Candidate> candidates_;
 };
 

@@ -20,10 +20,10 @@ class Recall {
 
   explicit Recall(const EdgeGraph& graph) : graph_(graph) {}
 
-  // The `count` best candidates of the groups, best first; a tie goes to the lower id. Looks at
-  // the `depth` heaviest edges of each group. The result lives until the next call.
-  std::span<const Scored> best(std::span<const EdgeGroup* const> groups, size_t count,
-                               uint32_t depth = kMaxGroupSize);
+  // Every candidate of the groups. The result lives until the next call.
+  std::span<const Scored> all(std::span<const EdgeGroup> groups);
+  // The `count` best of them, best first; a tie goes to the lower id.
+  std::span<const Scored> best(std::span<const EdgeGroup> groups, size_t count);
 
  private:
   const EdgeGraph& graph_;

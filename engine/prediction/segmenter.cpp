@@ -5,11 +5,11 @@ namespace {
 
 // Appends tokens while at least `lookahead` bytes are left. Returns the bytes they cover.
 size_t append_tokens(const Model& model, std::string_view text, size_t lookahead,
-                     std::vector<Token>& tokens) {
+                     std::vector<Token>& tokens, size_t most = SIZE_MAX) {
   const Vocabulary& vocabulary = model.vocabulary();
   const bool as_bytes = model.settings().bytes;
   std::string_view rest = text;
-  while (rest.size() >= lookahead) {
+  while (rest.size() >= lookahead && tokens.size() < most) {
     const Match match = first_category(vocabulary, rest, as_bytes);
     const auto characters = std::max<uint16_t>(vocabulary[match.category].characters, 1);
     tokens.push_back({match.category, static_cast<uint16_t>(match.bytes), characters});
@@ -20,9 +20,9 @@ size_t append_tokens(const Model& model, std::string_view text, size_t lookahead
 
 }  // namespace
 
-std::vector<Token> segment(const Model& model, std::string_view text) {
+std::vector<Token> segment(const Model& model, std::string_view text, size_t most) {
   std::vector<Token> tokens;
-  append_tokens(model, text, 1, tokens);
+  append_tokens(model, text, 1, tokens, most);
   return tokens;
 }
 

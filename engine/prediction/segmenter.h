@@ -9,8 +9,8 @@
 
 namespace catena {
 
-// A whole text as the model's categories.
-std::vector<Token> segment(const Model& model, std::string_view text);
+// A text as the model's categories, up to `most` of them.
+std::vector<Token> segment(const Model& model, std::string_view text, size_t most = SIZE_MAX);
 
 // Segments a stream of documents without learning from it.
 class Segmenter : public TextSink {

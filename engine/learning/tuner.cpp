@@ -1,0 +1,70 @@
+#include "engine/learning/tuner.h"
+
+#include "engine/learning/aimed_length.h"
+#include "engine/learning/smoothing_fit.h"
+#include "engine/prediction/segmenter.h"
+
+namespace catena {
+namespace {
+
+constexpr size_t kSampleBytes = 192;
+
+// About 500 samples to each doubling of the clock.
+uint64_t pause_at(uint64_t clock) {
+  for (const uint64_t pause : {25, 50, 125, 250, 500})
+    if (clock < 600 * pause) return pause;
+  return Tuner::kLongestPause;
+}
+
+}  // namespace
+
+uint64_t Tuner::next_sample_after(uint64_t clock) {
+  return (clock / pause_at(clock) + 1) * pause_at(clock);
+}
+
+size_t Tuner::lookahead() const {
+  const Settings& settings = model_.settings();
+  return settings.order > 0 || settings.compose.method == Composition::Method::kAuto ? kSampleBytes
+                                                                                     : 0;
+}
+
+void Tuner::sample(uint64_t clock, bool composing) {
+  Records& records = model_.records();
+  Lengths& lengths = *records.lengths;
+  if (clock % kLongestPause == 0) {
+    for (float& targets : lengths.targets) targets = targets < 1e-3F ? 0 : targets * 0.9F;
+    lengths.all_targets *= 0.9F;
+  }
+
+  const Stream& stream = model_.stream();
+  const std::string_view behind = stream.view.behind();
+  const std::string_view ahead = stream.view.ahead().substr(0, lookahead());
+  const Settings& settings = model_.settings();
+  const std::vector<Token> tokens = segment(model_, ahead, 1 + settings.right);
+  if (tokens.empty()) return;
+  const std::string_view target = ahead.substr(0, tokens[0].bytes);
+  const Gap gap{behind, ahead.substr(target.size()), stream.window, std::span(tokens).subspan(1)};
+  const std::span<const Candidate> candidates = filler_.fill(gap, SIZE_MAX);
+
+  if (composing && settings.compose.method == Composition::Method::kAuto)
+    aim_length(lengths, tokens[0].characters, !candidates.empty() && candidates[0].text == target,
+               settings.order > 0);
+  if (settings.order == 0) return;
+  fit_rank_weights(candidates, target);
+  fit_smoothing(records, behind, ahead.substr(0, pause_at(clock)));
+}
+
+// Softmax regression with AdaGrad's steps. Evidence is capped, so the weights never freeze.
+void Tuner::fit_rank_weights(std::span<const Candidate> candidates, std::string_view target) {
+  const auto truth = std::ranges::find(candidates, target, &Candidate::text);
+  if (truth == candidates.end()) return;
+  RankWeights& weights = *model_.records().rank_weights;
+  for (size_t i = 0; i < truth->features.size(); ++i) {
+    float slope = truth->features[i];
+    for (const Candidate& candidate : candidates) slope -= candidate.score * candidate.features[i];
+    weights.evidence[i] = std::min(weights.evidence[i] + slope * slope, 1e4F);
+    weights.shifts[i] += 0.1F * slope / std::sqrt(weights.evidence[i] + 10);
+  }
+}
+
+}  // namespace catena
