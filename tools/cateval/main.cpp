@@ -20,6 +20,7 @@ struct Request {
   EvaluationOptions options;
   std::string by;
   std::string report;
+  bool adapt = false;
 };
 
 void print_measure(std::string_view name, std::string_view value, std::string_view meaning) {
@@ -41,6 +42,10 @@ void print_tally(const Tally& tally, const EvaluationOptions& options) {
   print_measure(fmt::format("top-{} matching", options.top), tally.top_matching(),
                 fmt::format("with an accuracy of {:.3f}", tally.top_accuracy()));
   print_measure("partial matching", tally.partial_matching(), "counting right beginnings too");
+  if (tally.bytes == 0) return;
+  print_measure("bits per byte", tally.bits_per_byte(), "to encode the text");
+  print_measure("keystrokes saved", tally.keystrokes_saved(),
+                fmt::format("of all, with {} words on offer", options.top));
 }
 
 void print_groups(const std::string& by, const std::vector<Breakdown::Group>& groups) {
@@ -89,8 +94,12 @@ std::string notice_of(const Overlap::Result& overlap) {
 
 void evaluate(const Tool& tool, const Request& request) {
   if (!request.report.empty()) check_report_path(request.report);
-  const Model model(request.model);
+  std::optional<Model> frozen;
+  std::optional<MutableModel> adapting;
+  const Model& model = request.adapt ? adapting.emplace(Store::scratch(request.model))
+                                     : frozen.emplace(request.model);
   Evaluator evaluator(model, request.options);
+  if (adapting) evaluator.adapt(*adapting);
   Breakdown breakdown(request.by == "file" ? Breakdown::By::kFile : Breakdown::By::kMonth);
   evaluator.on_document = [&](const Document& document, const Tally& tally) {
     if (request.by == "month" && document.month.empty()) fail_unknown_month(document.file);
@@ -125,8 +134,15 @@ int main(int argc, char** argv) {
   CLI::App& app = tool.app();
   app.add_option("MODEL", request.model, "The model's directory")->required();
   app.add_option("INPUT", request.inputs, "What to predict; standard input if none");
-  app.add_option("--top", request.options.top, "The k of the top-k measures [5]")
+  app.add_option("--top", request.options.top,
+                 "The k of the top-k measures, and the words on offer while typing [5]")
       ->check(CLI::Range(1, 1000));
+  app.add_flag("--adapt", request.adapt, "Learn from the text while scoring it, in memory only");
+  app.add_option(
+         "--keys-every", request.options.keys_every,
+         "Simulate typing in one episode of N; 1 is exact and slow [32, after the first 8,192]")
+      ->check(CLI::Range(1U, UINT32_MAX));
+  add_threads_option(app, request.options.threads);
   app.add_option("--by", request.by, "Also give the results of each file or month")
       ->check(CLI::IsMember({"file", "month"}));
   app.add_option("--report", request.report, "Write a page of charts to this new HTML file")

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
             "  catinspect model\n"
             "  catinspect model \"ther \"\n"
             "  catinspect model --search Sir\n"
+            "  catinspect model --phrases --top 30\n"
             "  catinspect model --top 20 --by length --min-frequency 5");
   std::string path, text, order = "frequency";
   ListQuery query;
@@ -28,6 +29,11 @@ int main(int argc, char** argv) {
   auto* census = app.add_flag("--census")
                      ->description("Count the categories by frequency and by length")
                      ->excludes(node);
+  const auto* phrases = app.add_flag("--phrases")
+                            ->description("List the most telling phrases")
+                            ->excludes(node)
+                            ->excludes(census)
+                            ->excludes(listing[1]);
   for (CLI::Option* option : listing) option->excludes(node)->excludes(census);
 
   return tool.run(argc, argv, [&] {
@@ -37,6 +43,7 @@ int main(int argc, char** argv) {
     };
     if (*node) return show(report_node(model, text, query.top));
     if (*census) return show(take_census(model));
+    if (*phrases) return show(telling_phrases(model, query));
     if (!*top && std::ranges::all_of(listing, &CLI::Option::empty)) return show(model);
     query.order = list_orders().at(order);
     show(list_categories(model, query));

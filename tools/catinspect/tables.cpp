@@ -49,6 +49,7 @@ void print_table(const Model& model) {
   const Records& records = model.records();
   print_field("categories", with_commas(records.vocabulary.size()));
   print_field("edges", with_commas(records.graph.size()));
+  if (records.counts.size() > 0) print_field("counted strings", with_commas(records.counts.size()));
   print_field("episodes", with_commas(records.clock->episodes));
   print_field("characters", with_commas(records.clock->characters));
   print_field("online matching", fmt::format("{:.3f}", online_performance(records).matching));
@@ -91,7 +92,18 @@ void print_table(const NodeReport& node) {
     print_field("segments as", listed(node.segments, " "));
     print_field("near it", listed(node.near, 0));
   }
+  if (node.count) print_field("occurs", with_commas(*node.count) + " times in the text learned");
+  print_field("followed by", listed(node.next_characters, 0));
+  print_field("goes on with", listed(node.next, 3));
+  print_field("most like", listed(node.similar, 2));
   if (node.category) print_groups(*node.category);
+}
+
+void print_table(const std::vector<Phrase>& phrases) {
+  if (phrases.empty()) return print_line("No phrase matches.");
+  print_line("   frequency  phrase");
+  for (const Phrase& phrase : phrases)
+    print_line(fmt::format("{:>12}  {}", with_commas(phrase.frequency), printable(phrase.text)));
 }
 
 void print_table(const std::vector<ListEntry>& entries) {

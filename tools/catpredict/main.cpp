@@ -4,20 +4,60 @@
 
 int main(int argc, char** argv) {
   using namespace catena;
-  Tool tool("catpredict", "Puts a model to work on text.", "  catpredict segment model text.txt");
+  Tool tool("catpredict", "Puts a model to work on text.",
+            "  catpredict complete model 'Sir Tho'\n"
+            "  catpredict fill model --left 'I am very ' --right ' to see you'\n"
+            "  tail -f app.log | catpredict score model --threshold 3");
   std::string path;
   PredictRequest request;
+  const auto verb = [&](const char* name, const char* summary, const char* examples) -> CLI::App& {
+    CLI::App& app = tool.verb(name, summary, examples);
+    app.add_option("MODEL", path, "The model's directory")->required();
+    return app;
+  };
 
-  CLI::App& segment = tool.verb("segment", "Prints a text's categories, one a line",
-                                "  echo 'Sir Thomas' | catpredict segment model --json");
-  segment.add_option("MODEL", path, "The model's directory")->required();
-  segment.add_option("INPUT", request.inputs, "Standard input if none");
-  add_input_options(segment, request.reading);
+  CLI::App& segment = verb("segment", "Prints a text's categories, one a line",
+                           "  echo 'Sir Thomas' | catpredict segment model --json");
+
+  CLI::App& fill =
+      verb("fill", "Predicts what is missing between two texts",
+           "  catpredict fill model --left 'I am very ' --right ' to see you'\n"
+           R"(  echo '{"left": "Sir ", "right": " was"}' | catpredict fill model --json)");
+  fill.add_option("--left", request.left, "The text before the gap");
+  fill.add_option("--right", request.right,
+                  "The text after it. With neither, queries are JSON Lines on standard input");
+
+  CLI::App& complete = verb("complete", "Continues a text to the end of a word",
+                            "  catpredict complete model 'Sir Tho'\n"
+                            "  catpredict complete model 'find . -' --words 3\n"
+                            "  catpredict complete model --json < prefixes.txt");
+  complete.add_option("TEXT", request.left, "The prefix; one a line on standard input if none");
+  complete.add_option("--words", request.words, "Words to finish [1]")->check(CLI::Range(1, 32));
+
+  CLI::App& score = verb("score", "Says how surprising each line is, and where",
+                         "  catpredict score model today.log --top 20\n"
+                         "  tail -f app.log | catpredict score model --threshold 3");
+  score.add_option("--threshold", request.threshold, "Print only lines with at least this novelty");
+  score
+      .add_option("--top", request.oddest,
+                  "Print only the N oddest lines, once the input has ended")
+      ->check(CLI::Range(1U, UINT32_MAX));
+
+  for (CLI::App* app : {&fill, &complete})
+    app->add_option("--top", request.top, "Candidates to give, at most [5]")
+        ->check(CLI::Range(1, 1000));
+  for (CLI::App* app : {&segment, &score}) {
+    app->add_option("INPUT", request.inputs, "Standard input if none");
+    add_input_options(*app, request.reading);
+  }
 
   return tool.run(argc, argv, [&] {
     const Model model(path);
     request.json = tool.json();
     request.quiet = tool.quiet();
-    run_segment(model, request);
+    if (segment) run_segment(model, request);
+    if (fill) run_fill(model, request);
+    if (complete) run_complete(model, request);
+    if (score) run_score(model, request);
   });
 }

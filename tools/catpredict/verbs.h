@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,19 @@ struct PredictRequest {
   InputOptions reading;
   bool json = false;
   bool quiet = false;
+
+  std::optional<std::string> left;  // of a gap, or the prefix to complete
+  std::optional<std::string> right;
+  size_t top = 5;
+  uint32_t words = 1;
+
+  double threshold = 0;
+  size_t oddest = 0;  // 0 for every line
 };
 
 void run_segment(const Model& model, const PredictRequest& request);
+void run_fill(const Model& model, const PredictRequest& request);
+void run_complete(const Model& model, const PredictRequest& request);
+void run_score(const Model& model, const PredictRequest& request);
 
 }  // namespace catena

@@ -1,5 +1,7 @@
 #include "tools/shell/input_options.h"
 
+#include <thread>
+
 #include "tools/shell/tool.h"
 
 namespace catena {
@@ -26,6 +28,13 @@ void add_input_options(CLI::App& app, InputOptions& options) {
       "How dates are written, where that is in doubt: %d/%m/%Y, %m/%d/%y (see strptime)");
   add("--months", options.months, "LIST", "Read only these months: 1987-02..1987-04,1987-10");
   add("--skip-months", options.skip_months, "LIST", "Read all but these months");
+}
+
+void add_threads_option(CLI::App& app, uint32_t& threads) {
+  threads = std::max(std::thread::hardware_concurrency(), 1U);
+  app.add_option("--threads", threads,
+                 "Threads to use, at most; the results are the same [all processors]")
+      ->check(CLI::Range(1, 1024));
 }
 
 }  // namespace catena

@@ -28,6 +28,7 @@ Json json_of(const Model& model) {
           {"edges", records.graph.size()},
           {"episodes", records.clock->episodes},
           {"characters", records.clock->characters},
+          {"counted_strings", records.counts.size()},
           {"online_matching", online_performance(records).matching},
           {"settings", values_of(model.settings())},
           {"history", history},
@@ -71,7 +72,8 @@ Json json_of(const Tally& tally) {
           {"top_accuracy", tally.top_accuracy()},
           {"top_matching", tally.top_matching()},
           {"partial_matching", tally.partial_matching()},
-          {"bits_per_byte", nullptr}};
+          {"bits_per_byte", tally.bytes > 0 ? Json(tally.bits_per_byte()) : Json()},
+          {"keystrokes_saved", tally.bytes > 0 ? Json(tally.keystrokes_saved()) : Json()}};
 }
 
 Json json_of(const Breakdown& breakdown) {
@@ -94,7 +96,8 @@ Json json_of(const Census& census) {
 Json json_of(const NodeReport& node) {
   Json value = text_json(node.text);
   value["is_category"] = node.category.has_value();
-  value["frequency"] = node.category ? node.category->frequency : 0;
+  value["frequency"] = node.category ? node.category->frequency : node.count.value_or(0);
+  value["count"] = node.count ? Json(*node.count) : Json();
   value["groups"] = Json::array();
   if (node.category) {
     const CategoryReport& category = *node.category;
@@ -109,7 +112,15 @@ Json json_of(const NodeReport& node) {
                                  {"rating", group.rating},
                                  {"degree", group.degree},
                                  {"edges", json_of(group.edges, "weight")}});
+  } else if (node.count.value_or(0) > 0) {  // the counts stand in for the edges it lacks
+    value["groups"].push_back({{"position", -1},
+                               {"rating", 1.0},
+                               {"degree", node.next.size()},
+                               {"edges", json_of(node.next, "weight")}});
   }
+  value["next_characters"] = json_of(node.next_characters, "count");
+  value["next"] = json_of(node.next, "score");
+  value["similar"] = json_of(node.similar, "similarity");
   value["segments"] = json_of(node.segments);
   value["near"] = json_of(node.near, "frequency");
   return value;
@@ -125,6 +136,40 @@ Json json_of(const std::vector<ListEntry>& entries) {
                  {"rating", entry.rating},
                  {"degree", entry.degree}});
   return {{"categories", list}};
+}
+
+Json json_of(const std::vector<Phrase>& phrases) {
+  Json list = Json::array();
+  for (const Phrase& phrase : phrases)
+    list.emplace_back(text_json(phrase.text))
+        .update({{"frequency", phrase.frequency}, {"weight", phrase.weight}});
+  return {{"phrases", list}};
+}
+
+Json json_of(std::span<const Candidate> candidates) {
+  Json list = Json::array();
+  for (const Candidate& candidate : candidates)
+    list.emplace_back(text_json(candidate.text))["score"] = candidate.score;
+  return {{"candidates", list}};
+}
+
+Json json_of(const std::vector<Completion>& completions) {
+  Json list = Json::array();
+  for (const Completion& completion : completions)
+    list.emplace_back(text_json(completion.text))
+        .update({{"score", completion.probability}, {"word", completion.word}});
+  return {{"candidates", list}};
+}
+
+Json json_of(std::string_view line, const LineScore& score) {
+  Json value = text_json(line);
+  value["bits_per_byte"] = score.bits_per_byte;
+  value["novelty"] = score.novelty;
+  Json& spans = value["spans"] = Json::array();
+  for (const Surprise& span : score.spans)
+    spans.emplace_back(text_json(line.substr(span.begin, span.end - span.begin)))
+        .update({{"begin", span.begin}, {"end", span.end}, {"bits", span.bits}});
+  return value;
 }
 
 }  // namespace catena

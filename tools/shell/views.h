@@ -4,6 +4,9 @@
 #include "engine/inspection/census.h"
 #include "engine/inspection/listing.h"
 #include "engine/inspection/node_report.h"
+#include "engine/inspection/phrases.h"
+#include "engine/prediction/gap_filler.h"
+#include "engine/prediction/novelty.h"
 #include "tools/shell/output.h"
 
 namespace catena {
@@ -16,6 +19,10 @@ Json json_of(const Tally& tally);
 Json json_of(const Breakdown& breakdown);
 Json json_of(const Census& census);
 Json json_of(const NodeReport& node);
+Json json_of(const std::vector<Phrase>& phrases);
+Json json_of(std::span<const Candidate> candidates);
+Json json_of(const std::vector<Completion>& completions);
+Json json_of(std::string_view line, const LineScore& score);
 Json json_of(const std::vector<ListEntry>& entries);
 
 }  // namespace catena
