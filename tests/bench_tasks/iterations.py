@@ -6,7 +6,7 @@ import numpy as np
 
 from bench import print_table
 from corpora import PAIRS, SHIRT, fashion
-from few_rows import SOURCE_ROWS, write_pair
+from few_rows import SETTINGS, SOURCE_ROWS, write_pair
 
 COSTS = (0.1, 1, 10)
 GAMMAS = (0.001, 0.01)
@@ -60,7 +60,7 @@ def claims(bench):
 
 def add(bench):
     train, _ = fashion(bench.options.validation)
-    for name, options in ("the defaults", ()), ("C = 10, γ = 0.01", ("--cost", 10, "--gamma", 0.01)):
+    for name, options in ("the defaults", ()), ("C = 10, γ = 0.01", SETTINGS):
         added = again = 0
         for seed in bench.seeds:
             rows = np.random.default_rng(seed).permutation(len(train.classes))[:2020]

@@ -291,6 +291,13 @@ TEST_CASE_METHOD(Tasks, "tasks are learned side by side while the model trains",
   CHECK(run("cattask list m --json").json_lines().size() == 4);
 }
 
+TEST_CASE_METHOD(Tasks, "predict answers while its pipe is still open", "[tasks]") {
+  learn("t", "a 1:1\nb 1:-1\n");
+  CHECK(must("coproc cattask predict m t; echo 1:-2 >&${COPROC[1]}; read -t 20 label "
+             "<&${COPROC[0]}; echo $label")
+            .out == "b\n");
+}
+
 TEST_CASE_METHOD(Tasks, "lifelong reports curves and transfer, and stores its tasks", "[tasks]") {
   write("a.svm", plane(240, 1, 1, 0.8));
   write("b.svm", plane(240, 2, 0.8, 1));

@@ -1,5 +1,7 @@
 #include "engine/tasks/examples/example_input.h"
 
+#include <utility>
+
 #include "engine/input/ascii.h"
 #include "engine/tasks/examples/line_syntax.h"
 #include "engine/tasks/examples/record_syntax.h"
@@ -11,8 +13,9 @@ namespace {
 // Tells each file's format and hands its lines or records to the right parser.
 class ExampleSink : public RecordSink {
  public:
-  ExampleSink(ExampleBuilder& builder, std::function<void()> after_row)
-      : builder_(builder), after_row_(std::move(after_row)) {}
+  // `pause` is called between rows, with whether the input has fallen silent.
+  ExampleSink(ExampleBuilder& builder, std::function<void(bool)> pause)
+      : builder_(builder), pause_(std::move(pause)) {}
 
   void read(std::span<const std::string> files) {
     const ReadOptions& options = builder_.options();
@@ -43,7 +46,8 @@ class ExampleSink : public RecordSink {
     const bool maybe_prose =
         for_text && !builder_.needs_labels() && builder_.options().input.field.empty();
     const bool table = maybe_prose ? names_the_text(first_line)
-                                   : first_line.find_first_of(",;|\t") != first_line.npos;
+                                   : !first_line.starts_with('#') &&
+                                         first_line.find_first_of(",;|\t") != first_line.npos;
     return table || !builder_.options().input.field.empty() ? Format::table : Format::lines;
   }
 
@@ -77,18 +81,20 @@ class ExampleSink : public RecordSink {
 
   void tick(const InputProgress& progress) override {
     if (builder_.options().tick) builder_.options().tick(progress);
+    if (std::exchange(done_, progress.done) == progress.done && !progress.total) pause_(true);
   }
 
   void finish_row(const Place& place) {
     line_ = place.line;
-    after_row_();
+    pause_(false);
   }
 
   ExampleBuilder& builder_;
-  std::function<void()> after_row_;
+  std::function<void(bool)> pause_;
   std::optional<RecordParser> records_;
   std::string file_ = "standard input";
   uint64_t line_ = 0;
+  uint64_t done_ = 0;
   bool labelled_text_ = false;
   bool text_lines_ = false;
 };
@@ -98,7 +104,7 @@ class ExampleSink : public RecordSink {
 Examples read_examples(std::span<const std::string> files, const ReadOptions& options,
                        const Layout* layout) {
   ExampleBuilder builder(options, layout, Labels::needed);
-  ExampleSink sink(builder, [] {});
+  ExampleSink sink(builder, [](bool) {});
   sink.read(files);
   if (builder.rows() == 0) sink.fail_empty();
   Examples examples = builder.take();
@@ -124,8 +130,8 @@ void stream_examples(std::span<const std::string> files, const ReadOptions& opti
     any = true;
     take(builder.take());
   };
-  ExampleSink sink(builder, [&] {
-    if (builder.bytes() >= batch_bytes || builder.rows() >= kBatchRows) flush();
+  ExampleSink sink(builder, [&](bool silent) {
+    if (builder.bytes() >= batch_bytes || builder.rows() >= (silent ? 1 : kBatchRows)) flush();
   });
   sink.read(files);
   if (builder.rows() > 0) flush();

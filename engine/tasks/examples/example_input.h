@@ -29,7 +29,8 @@ Examples read_examples(std::span<const std::string> files, const ReadOptions& op
 
 enum class Labels { needed, ignored };
 
-// Reads examples for a task in batches, so that memory does not grow with the input.
+// Reads examples for a task in batches, so that memory does not grow with the input. A batch also
+// ends when a pipe falls silent.
 void stream_examples(std::span<const std::string> files, const ReadOptions& options,
                      const Layout& layout, Labels labels,
                      const std::function<void(const Examples&)>& take);
