@@ -17,6 +17,7 @@ constexpr double kLeft = 40, kRight = kWidth - 14, kTop = 16, kBottom = kHeight 
 constexpr double kLetterWidth = 6.6;
 constexpr double kValueWidth = 6 * kLetterWidth;
 constexpr double kWidestBar = 56;
+constexpr double kMostDecades = 8;
 constexpr size_t kMostPoints = 400;
 constexpr size_t kMostDots = 24;
 
@@ -40,7 +41,7 @@ class Axis {
     step_ = std::pow(10, std::floor(std::log10(end_ / 5)));
     for (const double factor : {2.0, 2.5, 2.0})
       if (end_ / step_ > 6) step_ *= factor;
-    if (scale == Scale::logarithmic) step_ = std::ceil(step_);
+    if (scale == Scale::logarithmic) step_ = std::ceil(end_ / kMostDecades);
   }
 
   void end_on_tick() { end_ = std::ceil(end_ / step_) * step_; }

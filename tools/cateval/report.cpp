@@ -97,12 +97,16 @@ std::string learning_curves(const Report& report) {
     return html::line_chart({title, std::string(unit), "episodes of training", {train, test}},
                             passes);
   };
-  return section("Learning curves",
-                 std::string("Training is scored by summed edge weights, before each update. ") +
-                     (tested ? "The test input is the one given to <code>cattrain --test</code>."
-                             : "For a test curve, train with <code>--test</code>."),
-                 curves("Matching", kMatchingUnit, &Performance::matching) +
-                     curves("Mean length", "characters per target", &Performance::mean_length));
+  return section(
+      "Learning curves",
+      std::string("Training is scored by summed edge weights, before each update. ") +
+          (json_of(report.total)["bits_per_byte"].is_null()
+               ? ""
+               : "Tests also rank the candidates by byte counts, and so score higher. ") +
+          (tested ? "The test input is the one given to <code>cattrain --test</code>."
+                  : "For a test curve, train with <code>--test</code>."),
+      curves("Matching", kMatchingUnit, &Performance::matching) +
+          curves("Mean length", "characters per target", &Performance::mean_length));
 }
 
 std::string results_by_group(const Report& report) {

@@ -97,7 +97,7 @@ RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> 
   const auto by_class = target.examples.rows_by_class();
   std::vector<std::vector<Spread>> spreads;
   spreads.reserve(by_class.size());
-for (const auto& members : by_class) spreads.push_back(column_spreads(target.rows, members));
+  for (const auto& members : by_class) spreads.push_back(column_spreads(target.rows, members));
 
   std::vector<double> alpha_sums(target.rows.size()), givers(by_class.size());
   std::vector<Contribution> notes;
