@@ -14,6 +14,7 @@ struct ExportItem {
     # Every id from 1 up, in order.
     freeIds @2 :List(UInt32);
     # The ids of the empty categories, in the order in which they will be reused.
+    counts @6 :Counts;
     logEntry @3 :Piece;
     value @4 :Piece;
     trailer @5 :Trailer;
@@ -36,6 +37,19 @@ struct ExportItem {
     periodStart @5 :UInt64;
     outcomes @6 :List(UInt16);
     # Of the latest episodes: the target's length, plus 32768 if it was predicted.
+    fitted @7 :List(Data);
+    # The records of store/records/tuning.h, each a run of little-endian 32-bit numbers.
+    bytesCounted @8 :UInt64;
+    distinctBytes @9 :UInt16;
+    # The number of counted strings of one byte.
+  }
+
+  # Counted strings, each followed by the `fanout` that are a byte longer, and so on down.
+  struct Counts {
+    lastBytes @0 :Data;
+    breadths @1 :Data;
+    counts @2 :List(UInt32);
+    fanouts @3 :List(UInt16);
   }
 
   struct Piece {

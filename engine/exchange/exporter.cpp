@@ -3,6 +3,7 @@
 #include "engine/model/model.h"
 #include "store/format.h"
 #include "store/message.h"
+#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -24,6 +25,13 @@ void write_header(const Model* model, Item::Header::Builder header) {
   auto outcomes = header.initOutcomes(records.outcomes.size());
   for (unsigned i = 0; i < outcomes.size(); ++i)
     outcomes.set(i, std::bit_cast<uint16_t>(records.outcomes[i]));
+
+  const auto cells = records.fitted();
+  auto fitted = header.initFitted(cells.size());
+  for (unsigned i = 0; i < cells.size(); ++i)
+    fitted.set(i, {reinterpret_cast<const kj::byte*>(cells[i].data()), cells[i].size()});
+  header.setBytesCounted(records.counts.bytes_counted());
+  header.setDistinctBytes(records.counts.root().fanout);
 }
 
 void write_group(const EdgeGraph& graph, const EdgeGroup& group,
@@ -85,6 +93,32 @@ void write_free_ids(const Vocabulary& vocabulary, ItemWriter& writer) {
   }
 }
 
+void write_counts(const CountTrie& trie, ItemWriter& writer) {
+  std::string bytes, breadths;
+  std::vector<uint32_t> counts;
+  std::vector<uint16_t> fanouts;
+  uint64_t left = trie.size();
+  walk_counts(trie, trie.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
+    const CountNode node = siblings.nodes[place];
+    bytes += static_cast<char>(siblings.bytes[place]);
+    breadths += static_cast<char>(siblings.breadths[place]);
+    counts.push_back(uint32_t{node.count});
+    fanouts.push_back(uint16_t{node.fanout});
+    if (--left > 0 && bytes.size() < kItemBytes / 8) return true;
+    writer.write([&](Item::Builder item) {
+      auto to = item.initCounts();
+      to.setLastBytes(as_data(bytes));
+      to.setBreadths(as_data(breadths));
+      to.setCounts({counts.data(), counts.size()});
+      to.setFanouts({fanouts.data(), fanouts.size()});
+    });
+    bytes = breadths = "";
+    counts.clear();
+    fanouts.clear();
+    return true;
+  });
+}
+
 void write_pieces(std::string_view name, std::string_view bytes,
                   Item::Piece::Builder (Item::Builder::*init)(), ItemWriter& writer) {
   do {
@@ -110,6 +144,7 @@ void export_model(const std::filesystem::path& path, const ByteSink& sink) {
   });
   write_categories(model.records(), writer);
   write_free_ids(model.vocabulary(), writer);
+  write_counts(model.records().counts, writer);
   for (const std::string& name : store.log_names()) {
     for (const std::string& entry : store.log(name))
       write_pieces(name, entry, &Item::Builder::initLogEntry, writer);

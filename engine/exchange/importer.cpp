@@ -55,6 +55,8 @@ void Importer::take(Item::Reader item) {
       for (const uint32_t id : item.getFreeIds()) free_ids_.push_back(CategoryId(id));
       if (free_ids_.size() > gaps_.size()) throw Unsound("it has too many free ids");
       return;
+    case Item::COUNTS:
+      return take_counts(item.getCounts());
     case Item::LOG_ENTRY:
       return take_piece(item.getLogEntry(), false);
     case Item::VALUE:
@@ -80,6 +82,27 @@ void Importer::take_header(Item::Header::Reader header) {
   if (outcomes.size() != records().outcomes.size()) throw Unsound("its outcomes are miscounted");
   for (unsigned i = 0; i < outcomes.size(); ++i)
     records().outcomes[i] = std::bit_cast<Outcome>(outcomes[i]);
+
+  const auto cells = records().fitted();
+  const auto fitted = header.getFitted();
+  for (unsigned i = 0; i < cells.size(); ++i) {
+    if (fitted.size() != cells.size() || fitted[i].size() != cells[i].size())
+      throw Unsound("its fitted numbers are miscounted");
+    std::memcpy(cells[i].data(), fitted[i].begin(), cells[i].size());
+  }
+  counts_.emplace(records().counts).begin(header.getBytesCounted(), header.getDistinctBytes());
+}
+
+void Importer::take_counts(Item::Counts::Reader from) {
+  const auto bytes = from.getLastBytes();
+  const auto breadths = from.getBreadths();
+  const auto counts = from.getCounts();
+  const auto fanouts = from.getFanouts();
+  if (!counts_ || breadths.size() != bytes.size() || counts.size() != bytes.size() ||
+      fanouts.size() != bytes.size())
+    throw Unsound("its counts have the wrong shape");
+  for (unsigned i = 0; i < bytes.size(); ++i)
+    counts_->append(bytes[i], breadths[i], counts[i], fanouts[i]);
 }
 
 void Importer::take_category(schema::ExportCategory::Reader from) {
@@ -92,14 +115,13 @@ void Importer::take_category(schema::ExportCategory::Reader from) {
     throw Unsound("category {} has the wrong shape", vocabulary.id_limit());
 
   // A stand-in keeps a free id until all are given out.
-  const CategoryId id = vocabulary.add(text.empty() ? "?" : text, model_->length_of(text),
+  const CategoryId id = records().add_category(text.empty() ? "?" : text, model_->length_of(text),
                                        from.getSplit(), from.getCreated());
   if (text.empty()) gaps_.push_back(id);
   vocabulary[id].last_seen = from.getLastSeen();
   vocabulary[id].frequency = from.getFrequency();
   vocabulary[id].recent = from.getRecent();
 
-  graph.cover(vocabulary.id_limit());
   for (unsigned i = 0; i < groups.size(); ++i) take_group(groups[i], graph, graph.groups(id)[i]);
   if (!from.hasFollowers()) return;
   EdgeGraph& followers = records().followers;
@@ -122,6 +144,7 @@ MutableModel* Importer::finish() {
     store_.checkpoint("");
     return nullptr;
   }
+  if (!counts_->is_complete()) throw Unsound("some of its counts are missing");
   std::vector<CategoryId> listed = free_ids_;
   std::ranges::sort(listed);
   if (listed != gaps_) throw Unsound("its free ids are not those of its empty categories");

@@ -6,6 +6,7 @@
 
 #include "engine/model/model.h"
 #include "schema/export.capnp.h"
+#include "store/records/count_editor.h"
 
 namespace catena {
 
@@ -22,12 +23,14 @@ class Importer {
  private:
   void take_header(schema::ExportItem::Header::Reader header);
   void take_category(schema::ExportCategory::Reader from);
+  void take_counts(schema::ExportItem::Counts::Reader from);
   void take_piece(schema::ExportItem::Piece::Reader piece, bool is_value);
   Records& records();
   Store& store() { return model_ ? model_->store() : store_; }
 
   Store store_;  // until the model takes it
   std::optional<MutableModel> model_;
+  std::optional<CountEditor> counts_;
   bool has_header_ = false;
   std::vector<CategoryId> gaps_;
   std::vector<CategoryId> free_ids_;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <vector>
 
+#include "store/records/count_editor.h"
 #include "store/records/packing.h"
 
 namespace catena {
@@ -97,6 +98,31 @@ void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
   for (Token& token : window) token.category = new_ids[static_cast<size_t>(token.category)];
 }
 
+uint64_t cost_of(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
+static double P(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
+
+// Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
+// those stay too.
+void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
+  if (cost_of(counts) <= bytes) return;
+  std::array<uint64_t, kWaits> strings{};
+  const auto level_of = [](uint32_t count) { return count < 8 ? static_cast<int>(count) : wait_of(count); };
+  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
+    const uint32_t count = siblings.nodes[place].count;
+    ++strings[level_of(count)];
+    return count > 1;
+  });
+  const uint64_t room = bytes / (CountTrie::kSlotBytes * 5 / 4);
+  int least = kWaits;
+  for (uint64_t kept = 0; least > 2 && (kept += strings[least - 1]) <= room;) --least;
+  const int B = P("BR", 0);
+  CountEditor(counts).prune([&](std::string_view, uint32_t count, uint8_t& breadth) {
+    if (B) breadth -= breadth >> B;
+    return level_of(count) >= least;
+  });
+  if (getenv("V")) printf("least %d kept %lu\n", least, cost_of(counts) >> 20);
+}
+
 }  // namespace
 
 uint64_t counted_bytes(const Records& records) {
@@ -107,7 +133,7 @@ uint64_t counted_bytes(const Records& records) {
   for (const EdgeGraph* graph : {&records.graph, &records.followers})
     bytes +=
         graph->id_limit() * graph->groups_per_category() * kGroupCost + graph->size() * kEdgeCost;
-  return bytes;
+  return bytes + cost_of(records.counts);
 }
 
 // The rest of the room is for free blocks, so that packing is seldom needed.
@@ -116,10 +142,15 @@ uint64_t counted_limit(uint64_t memory) { return room_for_regions(memory) / 16 *
 bool keep_in_budget(MutableModel& model, uint64_t clock) {
   Records& records = model.records();
   const uint64_t memory = model.settings().memory;
-  const uint64_t bytes = counted_bytes(records);
-  const bool full = bytes > counted_limit(memory);
-  if (full)
-    drop_from(cutoff_for(records, clock, bytes - counted_limit(memory) / 5 * 4), model, clock);
+  const uint64_t limit = counted_limit(memory);
+  const bool full = counted_bytes(records) > limit;
+  if (full) {
+    drop_rare_counts(records.counts, limit * P("CS", 0.4));
+    const uint64_t counts = cost_of(records.counts);
+    const uint64_t graph = counted_bytes(records) - counts;
+    const uint64_t share = counts > 0 ? limit * P("GS", 0.25) : limit / 5 * 4;
+    if (graph > share) drop_from(cutoff_for(records, clock, graph - share), model, clock);
+  }
   if (full || model.store().bytes() > room_for_regions(memory)) pack(records);
   return full;
 }

@@ -6,6 +6,7 @@
 #include "engine/learning/learner.h"
 #include "engine/learning/recycling.h"
 #include "engine/upkeep/secret.h"
+#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -56,7 +57,7 @@ void unlink(EdgeGraph& graph, const Contacts& contacts,
 void end_document(MutableModel& model) {
   Bookmark& bookmark = model.bookmark();
   Learner learner(model);
-  learner.composing = !bookmark.in_document || bookmark.marks.front().passes == 1;
+  learner.counting = learner.composing = !bookmark.in_document || bookmark.marks.front().passes == 1;
   learner.end_document();
   bookmark.in_document = false;
 }
@@ -76,6 +77,13 @@ void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
          [&](uint32_t group) { return model.settings().position_of(group); });
   unlink(records.followers, contacts, [](uint32_t) { return -1; });
   gone.edges = edges - records.graph.size();
+
+  const uint64_t counted = records.counts.size();
+  CountEditor(records.counts).prune([&](std::string_view string, uint32_t, uint8_t&) {
+    return !secret.ends_with_distinctive_part(string);
+  });
+  CountEditor(records.counts).sort_children();
+  gone.counts = counted - records.counts.size();
 }
 
 }  // namespace

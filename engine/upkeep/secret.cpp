@@ -6,6 +6,7 @@ namespace catena {
 namespace {
 
 constexpr size_t kUncountedCharacters = 4;
+constexpr uint64_t kCommonFactor = 4;
 
 std::vector<std::string_view> parts_by_length(const Model& model, std::string_view text) {
   std::vector<size_t> cuts{0};
@@ -19,10 +20,40 @@ std::vector<std::string_view> parts_by_length(const Model& model, std::string_vi
   return parts;
 }
 
+// The secret occurs no more often than its rarest part. A part is distinctive unless it occurs
+// several times as often as that; a single byte only if it occurs nowhere else.
+std::vector<std::string_view> parts_by_count(const CountTrie& counts, std::string_view text) {
+  const auto count_of = [&](std::string_view part) -> uint64_t {
+    const CountNode* node = counts.find(part);
+    return node != nullptr ? node->count : 0;
+  };
+  const size_t longest = std::min<size_t>(counts.order() + 1, text.size());
+  uint64_t rarest = UINT64_MAX;
+  for (size_t at = 0; at + longest <= text.size(); ++at) {
+    // Some may be gone already, by an earlier forgetting or for the budget.
+    if (const uint64_t count = count_of(text.substr(at, longest)); count > 0)
+      rarest = std::min(rarest, count);
+  }
+  if (rarest == UINT64_MAX) rarest = 0;
+
+  std::vector<std::string_view> parts;
+  for (size_t at = 0; at < text.size(); ++at) {
+    for (size_t size = 1; size <= std::min(longest, text.size() - at); ++size) {
+      const uint64_t factor = size == 1 ? std::ranges::count(text, text[at]) : kCommonFactor;
+      if (count_of(text.substr(at, size)) > factor * rarest) continue;
+      parts.push_back(text.substr(at, size));
+      break;
+    }
+  }
+  return parts;
+}
+
 }  // namespace
 
 Secret::Secret(const Model& model, std::string_view text) : text_(text) {
-  for (const std::string_view part : parts_by_length(model, text)) {
+  const CountTrie& counts = model.records().counts;
+  for (const std::string_view part :
+       counts.order() > 0 ? parts_by_count(counts, text) : parts_by_length(model, text)) {
     parts_.insert(part);
     lengths_.insert(part.size());
   }

@@ -1,7 +1,11 @@
 #include "store/records/checks.h"
 
 #include <algorithm>
+#include <bitset>
+#include <cmath>
 #include <vector>
+
+#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -117,12 +121,52 @@ void check_graph(const EdgeGraph& graph, const Vocabulary& vocabulary,
   require(total == graph.size(), "the edges are miscounted");
 }
 
+void check_counts(const CountTrie& counts) {
+  if (counts.order() == 0) return require(counts.size() == 0, "it has counts, but no order");
+  Tiling blocks(counts.pool(), "counts");
+  uint64_t nodes = 0, slots = 0;
+  const auto check_children = [&](const CountNode& node, uint32_t length) {
+    require(node.fanout <= (length > counts.order() ? 0 : 256), "a string has too many children");
+    if (node.fanout > 0) blocks.claim(node.children, CountTrie::slots_for(node.fanout));
+    const Children children = counts.children(node);
+    std::bitset<256> bytes;
+    uint32_t breadth = 0;
+    for (uint32_t i = 0; i < children.size; ++i) {
+      bytes.set(children.bytes[i]);
+      breadth += children.breadths[i];
+    }
+    require(bytes.count() == children.size && breadth == node.breadth,
+            "the strings in block {} of the counts do not add up", uint32_t{node.children});
+    nodes += children.size;
+    slots += CountTrie::slots_for(node.fanout);
+    return true;
+  };
+  check_children(counts.root(), 0);
+  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t length) {
+    return check_children(siblings.nodes[place], length);
+  });
+  blocks.finish([](uint32_t size_class) { return uint64_t{1} << size_class; });
+  require(nodes == counts.size() && slots == counts.slots(), "the counted strings are miscounted");
+}
+
+void check_fitted(const Records& records) {
+  for (const std::span<const std::byte> cell : records.fitted()) {
+    for (size_t at = 0; at < cell.size(); at += sizeof(float)) {
+      float number = 0;
+      std::memcpy(&number, &cell[at], sizeof number);
+      require(std::abs(number) < 1e9F, "a fitted number is out of range");
+    }
+  }
+}
+
 }  // namespace
 
 void check_records(const Records& records) {
   require(records.outcomes.size() == kRecentEpisodes, "the recent outcomes are miscounted");
   const Vocabulary& vocabulary = records.vocabulary;
   check_vocabulary(vocabulary);
+  check_counts(records.counts);
+  check_fitted(records);
 
   require(records.graph.id_limit() == vocabulary.id_limit() &&
               records.followers.id_limit() <= vocabulary.id_limit(),

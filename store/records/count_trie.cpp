@@ -82,6 +82,7 @@ void CountTrie::add_child(CountNode& parent, uint8_t byte) {
   if ((size & (size - 1)) == 0) {
     const uint32_t slots = slots_for(parent.fanout);
     parent.children = pool_.allocate(std::countr_zero(slots), slots);
+    totals_->slots += slots - size;
     if (size > 0) {
       const Children from = children(before);
       const MutableChildren to = edit(parent);

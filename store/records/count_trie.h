@@ -56,6 +56,7 @@ using MutableChildren = ChildSpan<uint8_t, CountNode>;
 
 struct CountTotals {
   uint64_t nodes;
+  uint64_t slots;  // in the blocks in use
   uint64_t bytes;  // of text counted
   CountNode root;
 };
@@ -75,6 +76,8 @@ class CountTrie {
   // 0 in a model that keeps no counts.
   uint32_t order() const { return order_; }
   uint64_t size() const { return totals_->nodes; }
+  uint64_t slots() const { return totals_->slots; }
+  const Pool& pool() const { return pool_; }
   uint64_t bytes_counted() const { return totals_->bytes; }
   const CountNode& root() const { return totals_->root; }
 
@@ -97,13 +100,16 @@ class CountTrie {
   // document is cut up between calls.
   void count(std::string_view text, size_t counted);
 
+  static uint32_t slots_for(uint32_t fanout) { return kSlots[fanout % kSlots.size()]; }
+
  private:
+  friend class CountEditor;
+
   static constexpr auto kSlots = [] {
     std::array<uint16_t, 512> slots{};
     for (uint32_t fanout = 1; fanout <= 256; ++fanout) slots[fanout] = std::bit_ceil(fanout);
     return slots;
   }();
-  static uint32_t slots_for(uint32_t fanout) { return kSlots[fanout % kSlots.size()]; }
 
   MutableChildren edit(const CountNode& node) {
     const Children span = children(node);

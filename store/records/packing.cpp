@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "store/records/count_editor.h"
 #include "store/records/live_map.h"
 
 namespace catena {
@@ -60,6 +61,8 @@ void pack_texts(Vocabulary& vocabulary) {
 void pack(Records& records) {
   pack_edges(records);
   pack_texts(records.vocabulary);
+  if (records.counts.slots() + 1 < records.counts.pool().units())
+    CountEditor(records.counts).prune([](std::string_view, uint32_t, uint8_t&) { return true; });
 }
 
 }  // namespace catena

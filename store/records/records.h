@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "store/records/count_trie.h"
 #include "store/records/edge_graph.h"
@@ -35,6 +37,10 @@ struct Records {
 
   // Adds a category, with empty edge groups. See Vocabulary::add.
   CategoryId add_category(std::string_view text, uint32_t characters, uint32_t split, uint64_t now);
+
+  // The bytes of each cell of fitted numbers, all of which are 32 bits wide.
+  std::vector<std::span<std::byte>> fitted();
+  std::vector<std::span<const std::byte>> fitted() const;
 
   Cell<Clock> clock;
   Arena<Outcome> outcomes;

@@ -16,7 +16,7 @@ using Catch::Contains;
 }  // namespace
 
 TEST_CASE("a model at its budget stays sound and within it, and keeps learning", "[budget]") {
-  const std::string preset = GENERATE("paper");
+  const std::string preset = GENERATE("default", "paper");
   const std::string compose = preset == "paper" ? "improve:-3" : "bound:12";
   CAPTURE(preset, compose);
   MutableModel model(
@@ -47,7 +47,7 @@ TEST_CASE("recycling for the budget depends on nothing but the input", "[budget]
   scratch.write("a", babble(1, 100'000) + noise(50'000));
   scratch.write("b", noise(100'000).substr(50'000) + babble(2, 50'000));
   const std::string options =
-      fmt::format("--memory 32M --compose bound:9 --bytes --preset {}", GENERATE("paper"));
+      fmt::format("--memory 32M --compose bound:9 --bytes --preset {}", GENERATE("default", "paper"));
   const Outcome whole = scratch.must("cattrain whole a b --json " + options);
   CHECK(whole.json()["budget_recyclings"] > 1);
   CHECK_THAT(whole.err, Contains("near --memory 32M"));

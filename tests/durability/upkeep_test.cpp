@@ -26,7 +26,7 @@ TEST_CASE("an imported or compacted model evaluates and goes on learning alike",
   Scratch scratch;
   scratch.write("a", babble(1, 100'000));
   scratch.write("b", babble(2, 30'000));
-  scratch.must(fmt::format("cattrain m a {} --preset {}", kChurn, GENERATE("paper")));
+  scratch.must(fmt::format("cattrain m a {} --preset {}", kChurn, GENERATE("default", "paper")));
   REQUIRE(Model(scratch / "m").vocabulary().totals().first_free != 0);
   const std::string value = babble(3, 2'500'000);
   Catalogue(scratch / "m").update([&](Transaction& change) { change.put("task/t", value); });
@@ -152,7 +152,7 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   scratch.write("a", text);
   scratch.write("held-out", babble(1000, 30'000));
   scratch.must(fmt::format("cattrain m a --compose bound:20 --checkpoint-every 0 --preset {}",
-                           GENERATE("paper")));
+                           GENERATE("default", "paper")));
   {
     // As after an interrupted run: the secret is in the catalogue, and in its freed pages.
     MutableModel model(Store::open(scratch / "m"));
