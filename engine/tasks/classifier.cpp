@@ -5,6 +5,18 @@
 #include "store/error.h"
 
 namespace catena::tasks {
+namespace {
+
+// Whether two categories are most likely pieces of one word, as "dolla" and "ollar".
+bool echoes(const Evidence& first, const Evidence& second) {
+  constexpr size_t kShared = 3;
+  if (first.kind != Evidence::Kind::category || second.kind != first.kind) return false;
+  for (size_t at = 0; at + kShared <= first.text.size(); ++at)
+    if (second.text.find(first.text.substr(at, kShared)) != std::string::npos) return true;
+  return false;
+}
+
+}  // namespace
 
 Classifier::Classifier(Task task)
     : task_(std::move(task)),
@@ -69,8 +81,11 @@ std::vector<Evidence> Classifier::explain(Row row, uint32_t label, size_t most) 
     using enum Evidence::Kind;
     const Evidence::Kind kind = !text ? column : (name[0] == kWordMark ? word : category);
     // Categories overlap and so share their weight; they would never outrank the words.
-    if (std::ranges::count(evidence, kind, &Evidence::kind) < static_cast<ptrdiff_t>(most))
-      evidence.push_back({kind, name.substr(text ? 1 : 0), push.value});
+    if (std::ranges::count(evidence, kind, &Evidence::kind) == static_cast<ptrdiff_t>(most))
+      continue;
+    Evidence next{kind, name.substr(text ? 1 : 0), push.value};
+    if (std::ranges::none_of(evidence, [&](const Evidence& shown) { return echoes(shown, next); }))
+      evidence.push_back(std::move(next));
   }
   return evidence;
 }

@@ -164,7 +164,7 @@ void print_prediction(const Prediction& prediction, const Classes& classes) {
   print(terminal || label.find('\n') != label.npos ? printable(label) : label);
   for (const Evidence& each : prediction.evidence) {
     const bool quoted = each.kind == Evidence::Kind::category;
-    print(fmt::format("\t{} {:.2f}", quoted ? in_quotes(each.text) : printable(each.text),
+    print(fmt::format("\t{} {:.2g}", quoted ? in_quotes(each.text) : printable(each.text),
                       each.weight));
   }
   print_line("");
