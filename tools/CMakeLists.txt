@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS shell/*.cpp)
 add_library(catena_shell STATIC ${sources})
+set_target_properties(catena_shell PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(catena_shell PRIVATE CATENA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(catena_shell PUBLIC catena_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The tools only parse and print; the engine does the work.
