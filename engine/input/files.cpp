@@ -20,19 +20,13 @@ namespace fs = std::filesystem;
 
 constexpr int kTickMilliseconds = 200;
 
-struct File {
-  std::string path;
-  bool found;
-  std::optional<uint64_t> size;
-};
-
 std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 [[noreturn]] void fail(const std::string& path) {
   throw Error("{}: {}", name_of(path), std::strerror(errno));
 }
 
-File describe(const std::string& path, bool found) {
+StoredFile describe(const std::string& path, bool found) {
   if (path == "-") return {path, found, std::nullopt};
   if (access(path.c_str(), R_OK) != 0) fail(path);
   return {path, found,
@@ -52,22 +46,15 @@ void add_directory(const fs::path& directory, std::vector<std::string>& paths) {
   }
 }
 
-std::vector<File> list_files(std::span<const std::string> inputs) {
-  if (inputs.empty()) return {describe("-", false)};
-  std::vector<File> files;
-  for (const std::string& input : inputs) {
-    File named = describe(input, false);
-    if (input == "-" || !fs::is_directory(input)) {
-      files.push_back(std::move(named));
-      continue;
-    }
-    std::vector<std::string> paths;
-    add_directory(input, paths);
-    if (paths.empty()) throw Error("{}: the directory holds no files to read", input);
-    std::ranges::sort(paths);
-    for (const std::string& path : paths) files.push_back(describe(path, true));
+std::vector<Portion> portions_in(std::span<const StoredFile> files, Shard shard) {
+  if (shard.count == 1 && !shard.cut_files_only) return std::vector<Portion>(files.size());
+  std::vector<uint64_t> sizes;
+  for (const StoredFile& file : files) {
+    if (!file.size)
+      throw UsageError("{}: a pipe cannot be sharded; save it to a file", name_of(file.path));
+    sizes.push_back(*file.size);
   }
-  return files;
+  return portions_of(sizes, shard);
 }
 
 class FileStream : public ByteStream {
@@ -110,28 +97,51 @@ class FileStream : public ByteStream {
 }  // namespace
 
 void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
-                   const InputVisitor& visit) {
-  const std::vector<File> files = list_files(inputs);
+                   const InputVisitor& visit, Shard shard) {
+  const std::vector<StoredFile> files = list_files(inputs);
+  std::vector<Portion> portions = portions_in(files, shard);
   InputProgress progress{0, 0};
-  for (const File& file : files) {
+  for (size_t i = 0; i < files.size(); ++i) {
+    const StoredFile& file = files[i];
+    if (portions[i].is_empty()) continue;
     if (!file.size) progress.total.reset();
     if (progress.total) *progress.total += *file.size;
   }
   Origin from_files{false, 0};
   Origin from_pipes{true, 0};
-  for (const File& file : files) {
+  for (size_t i = 0; i < files.size(); ++i) {
+    const StoredFile& file = files[i];
+    if (portions[i].is_empty()) continue;
     const uint64_t end = progress.done + file.size.value_or(0);
     FileStream bytes(file.path, progress, tick);
     unpack({name_of(file.path), file.found, bytes}, [&](InputFile source) {
       source.origin = file.size ? from_files : from_pipes;
       ++(file.size ? from_files : from_pipes).number;
+      source.portion = portions[i];
+      ++portions[i].member;
       visit(source);
     });
     progress.done = std::max(progress.done, end);
   }
 }
 
-void check_files(std::span<const std::string> inputs) { list_files(inputs); }
+std::vector<StoredFile> list_files(std::span<const std::string> inputs) {
+  if (inputs.empty()) return {describe("-", false)};
+  std::vector<StoredFile> files;
+  for (const std::string& input : inputs) {
+    StoredFile named = describe(input, false);
+    if (input == "-" || !fs::is_directory(input)) {
+      files.push_back(std::move(named));
+      continue;
+    }
+    std::vector<std::string> paths;
+    add_directory(input, paths);
+    if (paths.empty()) throw Error("{}: the directory holds no files to read", input);
+    std::ranges::sort(paths);
+    for (const std::string& path : paths) files.push_back(describe(path, true));
+  }
+  return files;
+}
 
 bool is_pipe(const std::string& input) { return input == "-" || fs::is_other(input); }
 

@@ -214,18 +214,24 @@ void check_options(const InputOptions& options) {
 
 void check_inputs(std::span<const std::string> inputs, const InputOptions& options) {
   check_options(options);
-  check_files(inputs);
+  list_files(inputs);
 }
 
 void read_text(std::span<const std::string> inputs, const InputOptions& options, TextSink& sink) {
   check_options(options);
   Selection selection(options);
-  FieldReader records(options, selection, sink);
+  const bool is_shard = options.shard.count > 1;
+  Dealer dealer(sink);
+  TextSink& first = is_shard ? dealer : sink;
+  FieldReader records(options, selection, first);
   for_each_file(
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
       [&](const InputFile& file) {
-        options.field.empty() ? read_plain(file, options, selection, sink) : records.read(file);
-      });
+        dealer.begin_file(file.portion);
+        options.field.empty() ? read_plain(file, options, selection, first) : records.read(file);
+      },
+      options.shard);
+  if (is_shard || options.shard.cut_files_only) return;  // what it lacks may be in another
   records.check_found(name_inputs(inputs));
   selection.check_matched(name_inputs(inputs));
 }

@@ -8,6 +8,14 @@
 
 namespace catena {
 
+// One of `count` parts of an input's files, of about equal size. Each byte of text is in one.
+struct Shard {
+  uint32_t index = 0;
+  uint32_t count = 1;
+  // Reads instead, whole, the file that begins in this shard and goes on in the next.
+  bool cut_files_only = false;
+};
+
 // How inputs become text. The same for every tool.
 struct InputOptions {
   bool bytes = false;  // take the input untouched
@@ -17,6 +25,7 @@ struct InputOptions {
   std::string months;
   std::string skip_months;
   std::string date_format;  // a strptime(3) pattern
+  Shard shard{};
 };
 
 // Which file or archive member of a reading. Pipes and their members are numbered apart, so the
