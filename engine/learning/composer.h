@@ -15,6 +15,8 @@ class Composer {
  public:
   Composer(Records& records, const Settings& settings) : records_(records), settings_(settings) {}
 
+  static UpdateRule follower_rule() { return {0.02, false}; }
+
   // How many bytes it may look at, from the start of the second category.
   size_t lookahead() const {
     return settings_.compose.method == Composition::Method::kPhrases ? 128 : 0;
@@ -51,7 +53,7 @@ class Composer {
 
   Records& records_;
   const Settings& settings_;
-  UpdateRule follower_rule_{0.02, false};
+  UpdateRule follower_rule_ = follower_rule();
 };
 
 }  // namespace catena

@@ -46,7 +46,7 @@ void Tuner::sample(uint64_t clock, bool composing) {
   const Gap gap{behind, ahead.substr(target.size()), stream.window, std::span(tokens).subspan(1)};
   const std::span<const Candidate> candidates = filler_.fill(gap, SIZE_MAX);
 
-  if (composing && settings.compose.method == Composition::Method::kAuto)
+  if (composing && settings.compose.method == Composition::Method::kAuto && lengths.held == 0)
     aim_length(lengths, tokens[0].characters, !candidates.empty() && candidates[0].text == target,
                settings.order > 0);
   if (settings.order == 0) return;

@@ -32,8 +32,9 @@ struct UpdateRule {
   uint16_t dither(uint64_t chance) const { return (chance & 0xffff) * dither_range >> 16; }
 
   uint16_t decayed(uint32_t weight, uint16_t dither) const {
-    return std::min(weight - ((weight + dither) * rate >> 16), kWeightOne - 1 - dither_range);
+    return std::min(weight - ((weight + dither) * rate >> 16), heaviest());
   }
+  uint32_t heaviest() const { return kWeightOne - 1 - dither_range; }
 
   // How many edges a group may keep.
   uint32_t allowance(uint32_t rating) const {

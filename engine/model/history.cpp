@@ -31,6 +31,16 @@ Performance online_performance(const Records& records) {
   return {static_cast<double>(matched) / episodes, static_cast<double>(characters) / episodes};
 }
 
+HistoryPoint history_point(const Records& records, uint32_t pass) {
+  return {records.clock->episodes,
+          records.clock->characters,
+          records.vocabulary.size(),
+          records.graph.size(),
+          pass,
+          online_performance(records),
+          std::nullopt};
+}
+
 std::string encode(const HistoryPoint& point) {
   capnp::MallocMessageBuilder message;
   auto root = message.initRoot<schema::HistoryPoint>();

@@ -39,6 +39,8 @@ constexpr std::string_view kMonthsLog = "months";
 
 // How the summed scores did on the last 10,000 episodes, before learning from each.
 Performance online_performance(const Records& records);
+// The model as it is now, untested.
+HistoryPoint history_point(const Records& records, uint32_t pass);
 
 std::string encode(const HistoryPoint& point);
 HistoryPoint decode_history_point(std::string_view bytes);

@@ -161,16 +161,7 @@ std::string Trainer::holdings() const {
                    : "the same command goes on from there");
 }
 
-HistoryPoint Trainer::status() const {
-  const Records& records = model_.records();
-  return {records.clock->episodes,
-          records.clock->characters,
-          records.vocabulary.size(),
-          records.graph.size(),
-          pass_,
-          online_performance(records),
-          std::nullopt};
-}
+HistoryPoint Trainer::status() const { return history_point(model_.records(), pass_); }
 
 void Trainer::tick(const InputProgress& progress) {
   stop_if_asked();

@@ -104,6 +104,7 @@ class CountTrie {
 
  private:
   friend class CountEditor;
+  friend class CountSum;
 
   static constexpr auto kSlots = [] {
     std::array<uint16_t, 512> slots{};

@@ -40,6 +40,7 @@ struct Lengths {
   float samples;
   float characters;
   float matched;
+  uint32_t held;  // 1 in a shard, which keeps to the length of the vocabulary that it started from
 };
 
 }  // namespace catena

@@ -1,0 +1,1 @@
+catena_engine_part(merge catena_learning)
