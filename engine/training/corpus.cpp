@@ -86,8 +86,8 @@ void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
 
 }  // namespace
 
-Corpus::Corpus(std::vector<std::string> inputs, InputOptions options, bool read_again)
-    : inputs_(std::move(inputs)), options_(std::move(options)) {
+Corpus::Corpus(std::vector<std::string> inputs, InputOptions options, bool read_again, Feed feed)
+    : inputs_(std::move(inputs)), options_(std::move(options)), feed_(std::move(feed)) {
   check_inputs(inputs_, options_);
   if (!read_again || !(inputs_.empty() || std::ranges::any_of(inputs_, is_pipe))) return;
   spool_.reset(std::tmpfile());
@@ -95,10 +95,13 @@ Corpus::Corpus(std::vector<std::string> inputs, InputOptions options, bool read_
 }
 
 void Corpus::read(TextSink& sink) {
-  if (!spool_) return read_text(inputs_, options_, sink);
+  const auto read_into = [&](TextSink& to) {
+    feed_ ? feed_(to) : read_text(inputs_, options_, to);
+  };
+  if (!spool_) return read_into(sink);
   if (spooled_bytes_ > 0) return replay(spool_.get(), spooled_bytes_, sink);
   Recorder recorder(spool_.get(), sink);
-  read_text(inputs_, options_, recorder);
+  read_into(recorder);
   if (std::fflush(spool_.get()) != 0) fail_spool();
   spooled_bytes_ = ftello(spool_.get());
 }

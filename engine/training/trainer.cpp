@@ -28,7 +28,7 @@ InputOptions with_months(InputOptions options, const std::string& months) {
 Trainer::Trainer(MutableModel& model, TrainingPlan plan)
     : model_(model),
       plan_(std::move(plan)),
-      corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1),
+      corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1, plan_.feed),
       learner_(model),
       resumer_(model, *this),
       memory_(model.store(), model.settings().memory) {

@@ -17,6 +17,7 @@ namespace catena {
 // One run of training. Unlike settings, none of this is stored with the model.
 struct TrainingPlan {
   std::vector<std::string> inputs;
+  Feed feed;  // in place of inputs
   InputOptions reading;
   uint32_t passes = 1;
   bool compose_every_pass = false;
