@@ -116,7 +116,7 @@ void Importer::take_category(schema::ExportCategory::Reader from) {
 
   // A stand-in keeps a free id until all are given out.
   const CategoryId id = records().add_category(text.empty() ? "?" : text, model_->length_of(text),
-                                       from.getSplit(), from.getCreated());
+                                               from.getSplit(), from.getCreated());
   if (text.empty()) gaps_.push_back(id);
   vocabulary[id].last_seen = from.getLastSeen();
   vocabulary[id].frequency = from.getFrequency();

@@ -99,28 +99,32 @@ void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
 }
 
 uint64_t cost_of(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
-static double P(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
 
 // Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
 // those stay too.
 void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
   if (cost_of(counts) <= bytes) return;
+  const auto level_of = [](uint32_t count) {
+    return count < 8 ? static_cast<int>(count) : wait_of(count);
+  };
   std::array<uint64_t, kWaits> strings{};
-  const auto level_of = [](uint32_t count) { return count < 8 ? static_cast<int>(count) : wait_of(count); };
   walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
     const uint32_t count = siblings.nodes[place].count;
     ++strings[level_of(count)];
     return count > 1;
   });
-  const uint64_t room = bytes / (CountTrie::kSlotBytes * 5 / 4);
+  const uint64_t room = bytes / (CountTrie::kSlotBytes * 5 / 4);  // some slots are unused
   int least = kWaits;
   for (uint64_t kept = 0; least > 2 && (kept += strings[least - 1]) <= room;) --least;
-  const int B = P("BR", 0);
-  CountEditor(counts).prune([&](std::string_view, uint32_t count, uint8_t& breadth) {
-    if (B) breadth -= breadth >> B;
-    return level_of(count) >= least;
+
+  CountEditor(counts).prune([&](std::string_view, uint32_t& count, uint8_t& breadth) {
+    if (level_of(count) < least) return false;
+    // Unless old counts fade, the bar rises until no new string can pass it.
+    if (least > 2) count -= count / 4;
+    // A dropped string that comes back adds to its suffix's breadth again.
+    breadth -= breadth / 4;
+    return true;
   });
-  if (getenv("V")) printf("least %d kept %lu\n", least, cost_of(counts) >> 20);
 }
 
 }  // namespace
@@ -145,11 +149,12 @@ bool keep_in_budget(MutableModel& model, uint64_t clock) {
   const uint64_t limit = counted_limit(memory);
   const bool full = counted_bytes(records) > limit;
   if (full) {
-    drop_rare_counts(records.counts, limit * P("CS", 0.4));
-    const uint64_t counts = cost_of(records.counts);
-    const uint64_t graph = counted_bytes(records) - counts;
-    const uint64_t share = counts > 0 ? limit * P("GS", 0.25) : limit / 5 * 4;
-    if (graph > share) drop_from(cutoff_for(records, clock, graph - share), model, clock);
+    // Counts grow fast and most are of strings seen once, so a model with them gives up more.
+    const uint64_t kept = records.counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
+    const uint64_t graph = counted_bytes(records) - cost_of(records.counts);
+    drop_rare_counts(records.counts, kept - std::min(graph, kept / 2));
+    if (const uint64_t bytes = counted_bytes(records); bytes > kept)
+      drop_from(cutoff_for(records, clock, bytes - kept), model, clock);
   }
   if (full || model.store().bytes() > room_for_regions(memory)) pack(records);
   return full;

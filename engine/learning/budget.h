@@ -12,8 +12,8 @@ uint64_t counted_bytes(const Records& records);
 // The most that this may be, given `memory` for the whole process.
 uint64_t counted_limit(uint64_t memory);
 
-// If the model has reached its limit, drops its least useful fifth and returns true. The remaining
-// categories get new ids.
+// If the model has reached its limit, drops its least useful records and returns true. The
+// remaining categories may get new ids.
 bool keep_in_budget(MutableModel& model, uint64_t clock);
 
 }  // namespace catena

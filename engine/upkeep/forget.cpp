@@ -57,7 +57,8 @@ void unlink(EdgeGraph& graph, const Contacts& contacts,
 void end_document(MutableModel& model) {
   Bookmark& bookmark = model.bookmark();
   Learner learner(model);
-  learner.counting = learner.composing = !bookmark.in_document || bookmark.marks.front().passes == 1;
+  learner.counting = learner.composing =
+      !bookmark.in_document || bookmark.marks.front().passes == 1;
   learner.end_document();
   bookmark.in_document = false;
 }

@@ -142,9 +142,10 @@ void check_counts(const CountTrie& counts) {
     return true;
   };
   check_children(counts.root(), 0);
-  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t length) {
-    return check_children(siblings.nodes[place], length);
-  });
+  walk_counts(counts, counts.root(),
+              [&](const Children& siblings, uint32_t place, uint32_t length) {
+                return check_children(siblings.nodes[place], length);
+              });
   blocks.finish([](uint32_t size_class) { return uint64_t{1} << size_class; });
   require(nodes == counts.size() && slots == counts.slots(), "the counted strings are miscounted");
 }

@@ -13,7 +13,9 @@ void CountEditor::filter(CountNode& node, std::string& text, const Keep& keep, L
   node.fanout = node.breadth = 0;
   for (uint32_t i = 0; i < from.size; ++i) {
     text.back() = static_cast<char>(from.bytes[i]);
-    if (!keep(text, from.nodes[i].count, from.breadths[i])) continue;
+    uint32_t count = from.nodes[i].count;
+    if (!keep(text, count, from.breadths[i])) continue;
+    from.nodes[i].count = count;
     counts_.prefetch_children(from.nodes[i]);
     from.bytes[node.fanout] = from.bytes[i];
     from.breadths[node.fanout] = from.breadths[i];
@@ -65,7 +67,8 @@ void CountEditor::prune(const Keep& keep) {
 void CountEditor::sort_below(const CountNode& node) {
   const MutableChildren children = counts_.edit(node);
   for (uint32_t i = 0; i < children.size; ++i) {
-    const size_t least = std::min_element(children.bytes + i, children.bytes + children.size) - children.bytes;
+    const size_t least =
+        std::min_element(children.bytes + i, children.bytes + children.size) - children.bytes;
     std::swap(children.bytes[i], children.bytes[least]);
     std::swap(children.breadths[i], children.breadths[least]);
     std::swap(children.nodes[i], children.nodes[least]);

@@ -8,10 +8,11 @@
 
 namespace catena {
 
-// Calls visit(siblings, place, length) for each counted string, before its children, and goes down to
-// those only if it returns true.
+// Calls visit(siblings, place, length) for each counted string, before its children, and goes down
+// to those only if it returns true.
 template <class Visit>
-void walk_counts(const CountTrie& counts, const CountNode& from, Visit&& visit, uint32_t depth = 1) {
+void walk_counts(const CountTrie& counts, const CountNode& from, Visit&& visit,
+                 uint32_t depth = 1) {
   const Children children = counts.children(from);
   for (uint32_t i = 0; i < children.size; ++i) counts.prefetch_children(children.nodes[i]);
   for (uint32_t i = 0; i < children.size; ++i) {
@@ -23,8 +24,8 @@ void walk_counts(const CountTrie& counts, const CountNode& from, Visit&& visit, 
 // Changes a count trie in other ways than by counting.
 class CountEditor {
  public:
-  // May lower the breadth.
-  using Keep = std::function<bool(std::string_view text, uint32_t count, uint8_t& breadth)>;
+  // May lower the count and the breadth.
+  using Keep = std::function<bool(std::string_view text, uint32_t& count, uint8_t& breadth)>;
 
   explicit CountEditor(CountTrie& counts) : counts_(counts) {}
 

@@ -67,7 +67,9 @@ CategoryId Records::add_category(std::string_view text, uint32_t characters, uin
 }
 
 std::vector<std::span<std::byte>> Records::fitted() {
-  const auto bytes_of = [](auto& cell) { return std::as_writable_bytes(std::span(&*cell, &*cell + 1)); };
+  const auto bytes_of = [](auto& cell) {
+    return std::as_writable_bytes(std::span(&*cell, &*cell + 1));
+  };
   return {bytes_of(smoothing), bytes_of(line_ends), bytes_of(rank_weights), bytes_of(lengths)};
 }
 

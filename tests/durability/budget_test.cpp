@@ -46,8 +46,8 @@ TEST_CASE("recycling for the budget depends on nothing but the input", "[budget]
   Scratch scratch;
   scratch.write("a", babble(1, 100'000) + noise(50'000));
   scratch.write("b", noise(100'000).substr(50'000) + babble(2, 50'000));
-  const std::string options =
-      fmt::format("--memory 32M --compose bound:9 --bytes --preset {}", GENERATE("default", "paper"));
+  const std::string options = fmt::format("--memory 32M --compose bound:9 --bytes --preset {}",
+                                          GENERATE("default", "paper"));
   const Outcome whole = scratch.must("cattrain whole a b --json " + options);
   CHECK(whole.json()["budget_recyclings"] > 1);
   CHECK_THAT(whole.err, Contains("near --memory 32M"));

@@ -11,7 +11,9 @@ soak-faults:
 	CATENA_SOAK=1 $(MAKE) test TESTS='"[soak]~[damage]"'
 
 soak-damage:
-	CATENA_SOAK=1 $(MAKE) test TESTS='"[damage]"' BUILD=$(SANITIZED) CMAKE_FLAGS=-DCATENA_SANITIZE=ON
+	$(MAKE) all BUILD=$(SANITIZED) \
+	  CMAKE_FLAGS='-DCATENA_SANITIZE=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og'
+	CATENA_SOAK=1 CATENA_TOOLS=$(abspath $(SANITIZED))/bin $(MAKE) test TESTS='"[damage]"'
 
 soak-figures: all $(SOAK_TEXT)
 	/usr/bin/python3 tests/soak/figures.py $(BIN) $(SOAK_TEXT) $(SOAK)

@@ -57,9 +57,10 @@ std::string Scratch::write(std::string_view name, std::string_view content) cons
 
 Outcome Scratch::run(std::string_view command) const {
   write("../command", command);
+  const char* tools = std::getenv("CATENA_TOOLS");  // such as a sanitized build of them
   const std::string line =
       fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash ../command </dev/null >../out 2>../err",
-                  root_.string(), CATENA_BIN_DIR);
+                  root_.string(), tools != nullptr ? tools : CATENA_BIN_DIR);
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_file(root_ / "../out"), read_file(root_ / "../err")};

@@ -48,7 +48,7 @@ void train(const Tool& tool, const std::string& path, const std::optional<std::s
   };
   trainer.on_shrink = [&] {
     if (!std::has_single_bit(++shrinks)) return;
-    say(fmt::format("near --memory {}: recycled the least useful fifth of the model ({} so far)",
+    say(fmt::format("near --memory {}: recycled the least useful part of the model ({} so far)",
                     values_of(model.settings()).at("memory"), shrinks));
   };
   MonthScorer* months = score_months ? &trainer.score_months(path) : nullptr;
