@@ -84,6 +84,8 @@ TEST_CASE_METHOD(Tasks, "bad rows are refused with their line, and leave no mode
       {"1 1:1\n2 3\n", "line 2: expected INDEX:VALUE"},
       {"1 1:1\n1:2\n", "line 2: the row has no label"},
       {"a,label\n1,x\nNaN,y\n", "line 3: in \"a\", \"NaN\" is not a finite"},
+      {"a,label\n1,0\n2,nan\n", "line 3: the label is NaN"},
+      {"1 1:1\nNaN 1:2\n", "line 2: the label is NaN"},
       {"a,b,label\n1,,x\n", "line 2: in \"b\", the value is missing"},
       {"a;label\n1,234;x\n", "line 2: \"1,234\" in \"a\" could be read two ways"},
       {"a,b\n1,x\n", "with --label"},
@@ -115,6 +117,8 @@ TEST_CASE_METHOD(Tasks, "nothing is overwritten unasked, and wrong usage is name
       {"learn m t table --add", 1, "line 2: this row has named columns"},
       {"learn m t rows --replace --cost 0", 2, "--cost"},
       {"learn m t rows --replace --sources u", 1, "no task \"u\""},
+      {"learn m t rows --replace --ignore 3", 2, "LIBSVM has none"},
+      {"learn m t rows --replace --positive Up", 1, "has the label \"Up\"; check --positive"},
       {"learn m '' rows", 2, "name"},
       {"predict m t rows --explain", 2, "linear"},
       {"remove m t u", 1, "no task \"u\""},
@@ -149,6 +153,32 @@ TEST_CASE_METHOD(Tasks, "columns of names become features, and are matched by na
   CHECK(answers("t", "note,colour,size\nx,green,1\ny,red,2\n", "") == "go\nstop\n");
   write("test", "size,note\n1,x\n");
   CHECK_THAT(run("cattask predict m t test").err, Contains("no column or key \"colour\""));
+  CHECK_THAT(run("cattask learn m t rows --add --ignore size").err, Contains("use --replace"));
+}
+
+TEST_CASE_METHOD(Tasks, "likely slips get a remark, once", "[tasks]") {
+  write("rows", "n,on,label\n1,true,Stop.\n2,false,go\n3,true,stop\n4,true,stop\n");
+  CHECK_THAT(must("cattask learn m t rows").err,
+             Contains("\"Stop.\" and \"stop\" are two classes, with 1 and 2 rows"));
+  CHECK(must("cattask eval m t rows").err.empty());
+
+  write("test", "n,on,label\n1,TRUE,halt\n2,FALSE,walk\n");
+  const std::string remarks = must("cattask eval m t test").err;
+  CHECK_THAT(remarks, Contains("label \"halt\"") && Contains("\"TRUE\" in \"on\""));
+  CHECK(std::ranges::count(remarks, '\n') == 2);
+  CHECK_THAT(must("cattask predict m t test").err, Contains("TRUE") && !Contains("halt"));
+
+  write("prices", as_csv(normal_points(20, 2, 1),
+                         [](const Point& point) { return std::to_string(point[0]); }));
+  CHECK_THAT(must("cattask learn m u prices").err, Contains("20 of the 20 labels have one row"));
+}
+
+TEST_CASE_METHOD(Tasks, "under --positive, JSON rows may have no labels, but not all", "[tasks]") {
+  const std::string none = R"({"text":"corn","labels":[]})";
+  learn("t", none + R"({"text":"oil","labels":["oil","gas"]})", "--positive oil");
+  CHECK(answers("t", "corn\noil\n", "") == "not oil\noil\n");
+  write("test", none);
+  CHECK_THAT(run("cattask eval m t test").err, Contains("line 1: no column or key \"label\""));
 }
 
 TEST_CASE_METHOD(Tasks, "related tasks help a task with ten rows", "[tasks]") {
@@ -246,10 +276,15 @@ TEST_CASE_METHOD(Tasks, "drift is reported, and the task follows it", "[tasks]")
 TEST_CASE_METHOD(Tasks, "a text task reads every format, and shows its evidence", "[tasks]") {
   learn("t", topic_lines({"oil", "corn", "gold"}, 300, 1));
   CHECK(score("t", topic_lines({"oil", "corn", "gold"}, 90, 2)) > 0.95);
-  const std::string rows = GENERATE("Well, CORN3, corn4\nGold5, then, gold6\n",
-                                    "id,text\n1,\"Well, CORN3, corn4\"\n2,gold5 gold6\n",
-                                    "{\"body\":\"corn3 corn4\"}\n{\"body\":\"gold5 gold6\"}\n");
-  CHECK(answers("t", rows, "") == "corn\ngold\n");
+  for (const char* rows :
+       {"Well, CORN3, corn4\nGold5, then, gold6\n",
+        "Call, text, or mail corn3 corn4\ngold5 gold6\n", "<3 corn3 corn4\ngold5 gold6\n",
+        "{sighs} corn3 corn4\ngold5 gold6\n", "id,text\n1,\"Well, CORN3, corn4\"\n2,gold5 gold6\n",
+        "id, Text\n1, corn3 corn4\n2, gold5 gold6\n",
+        "{\"body\":\"corn3 corn4\"}\n{\"body\":\"gold5 gold6\"}\n"}) {
+    CAPTURE(rows);
+    CHECK(answers("t", rows, "") == "corn\ngold\n");
+  }
   CHECK_THAT(answers("t", "common1 oil7\n", "--explain"), Catch::StartsWith("oil\toil7 "));
 
   learn("one", "__label__a __label__b x\n__label__c y\n__label__b x z\n", "--positive b");

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <map>
 
 #include "tools/cattask/verbs.h"
@@ -17,13 +19,13 @@ void add_choice(CLI::App& verb, const std::string& name, std::optional<Value>& v
   const auto set = [&value, choices](const std::string& chosen) { value = choices.at(chosen); };
   verb.add_option_function<std::string>(name, set, help)
       ->check(CLI::IsMember(names))
-      ->type_name("");
+      ->option_text(fmt::to_string(fmt::join(names, "|")));
 }
 
 // An option that takes one value each time, so that it does not swallow the files after it.
 CLI::Option* add_list(CLI::App& verb, const std::string& name, std::vector<std::string>& values,
                       const std::string& type, const std::string& help) {
-  return verb.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+  return verb.add_option(name, values, help)->allow_extra_args(false)->option_text(type);
 }
 
 void add_reading(CLI::App& verb, tasks::ReadOptions& reading) {
@@ -142,6 +144,7 @@ int main(int argc, char** argv) {
   return tool.run(argc, argv, [&] {
     request.json = tool.json();
     request.quiet = tool.quiet();
+    request.say = [&](std::string_view remark) { tool.say(remark); };
     job(request);
   });
 }

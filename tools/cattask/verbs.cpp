@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/tasks/classifier.h"
+#include "engine/tasks/remarks.h"
 #include "store/error.h"
 #include "tools/cattask/tables.h"
 #include "tools/shell/progress.h"
@@ -19,7 +20,10 @@ constexpr size_t kEvidenceShown = 5;
 class Watched {
  public:
   explicit Watched(const TaskRequest& request)
-      : reading(request.reading), effort(request.effort), progress_(request.quiet) {
+      : reading(request.reading),
+        effort(request.effort),
+        progress_(request.quiet),
+        say_(request.say) {
     reading.tick = [this](const InputProgress& now) { progress_.update(read_ = now); };
     effort.tick = [this](uint64_t iterations) {
       progress_.update({read_.done, std::nullopt},
@@ -27,6 +31,12 @@ class Watched {
     };
   }
   void clear() { progress_.clear(); }
+  void say(const std::vector<std::string>& remarks, const std::string& prefix = "") {
+    for (const std::string& remark : remarks) {
+      clear();
+      say_(prefix + remark);
+    }
+  }
 
   ReadOptions reading;
   Effort effort;
@@ -34,6 +44,7 @@ class Watched {
  private:
   Progress progress_;
   InputProgress read_;
+  std::function<void(std::string_view)> say_;
 };
 
 // Prints a result as JSON or as a table.
@@ -57,16 +68,20 @@ void run_learn(const TaskRequest& request) {
   const Existing existing = request.replace ? Existing::replace : Existing::refuse;
   const Learned learned = learn_and_store(store, request.task, read, request.recipe,
                                           request.add ? Existing::add : existing, watched.effort);
+  watched.say(remarks_on_labels(learned.experience.examples));
   watched.clear();
   show(request, learned);
 }
 
 void run_predict(const TaskRequest& request) {
   Watched watched(request);
-  const Classifier classifier(TaskStore::open(request.model).load(request.task));
+  Task stored = TaskStore::open(request.model).load(request.task);
+  Strangers strangers(stored);
+  const Classifier classifier(std::move(stored));
   const TaskSummary& task = classifier.summary();
   stream_examples(request.files, watched.reading, task.layout, Labels::ignored,
                   [&](const Examples& batch) {
+                    watched.say(strangers.remarks_on(batch));
                     watched.clear();
                     for (const Prediction& each :
                          classifier.predict(batch, request.explain ? kEvidenceShown : 0)) {
@@ -82,10 +97,15 @@ void run_predict(const TaskRequest& request) {
 
 void run_eval(const TaskRequest& request) {
   Watched watched(request);
-  const Classifier classifier(TaskStore::open(request.model).load(request.task));
+  Task stored = TaskStore::open(request.model).load(request.task);
+  Strangers strangers(stored);
+  const Classifier classifier(std::move(stored));
   Confusion confusion(classifier.summary().classes);
   stream_examples(request.files, watched.reading, classifier.summary().layout, Labels::needed,
-                  [&](const Examples& batch) { classifier.score(batch, confusion); });
+                  [&](const Examples& batch) {
+                    watched.say(strangers.remarks_on(batch));
+                    classifier.score(batch, confusion);
+                  });
   watched.clear();
   show(request, confusion);
 }
@@ -116,6 +136,7 @@ void run_lifelong(const TaskRequest& request) {
     Lesson& lesson = lessons.emplace_back();
     lesson.name = std::filesystem::path(request.files[i]).stem();
     lesson.examples = read_examples({&request.files[i], 1}, watched.reading);
+    watched.say(remarks_on_labels(lesson.examples), request.files[i] + ": ");
     if (!request.tests.empty())
       lesson.test = read_examples({&request.tests[i], 1}, watched.reading, &lesson.examples.layout);
   }

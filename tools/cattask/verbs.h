@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/tasks/examples/example_input.h"
@@ -24,6 +26,7 @@ struct TaskRequest {
   uint32_t seed = 1;
   bool json = false;
   bool quiet = false;
+  std::function<void(std::string_view)> say;  // a remark
 };
 
 void run_learn(const TaskRequest& request);

@@ -37,12 +37,24 @@ ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout,
   if (!options.positive.empty() && options.positive != layout->positive)
     throw UsageError("--positive {} is not how the task was learned; use --replace",
                      options.positive);
+  const auto refuse = [](std::string_view option, const std::vector<std::string>& given,
+                         const std::vector<std::string>& learned) {
+    const auto name = std::ranges::find_first_of(given, learned);
+    if (name != given.end())
+      throw UsageError("{} {} is not how the task was learned; use --replace", option, *name);
+  };
+  refuse("--ignore", options.ignore, layout->numbers);
+  refuse("--ignore", options.ignore, layout->choices);
+  refuse("--categorical", options.choices, layout->numbers);
 }
 
 void ExampleBuilder::expect(Form form, const Place& place) {
   if (settled_ && form != layout().form)
     throw Error("{}: this row has {}, but the task takes {}; give it rows of that kind",
                 place.str(), describe(form), describe(layout().form));
+  if (form == Form::indexed && !(options_.ignore.empty() && options_.choices.empty()))
+    throw UsageError("{}: --ignore and --categorical need named columns, and LIBSVM has none",
+                     place.str());
   layout().form = form;
   settled_ = true;
 }
@@ -70,6 +82,10 @@ void ExampleBuilder::end_row(const Place& place, std::span<const std::string_vie
 }
 
 uint32_t ExampleBuilder::class_of(const Place& place, std::span<const std::string_view> labels) {
+  // Beside texts, "nan" is also the code of a language.
+  for (const std::string_view label : labels)
+    if (label == "NaN" || (label == "nan" && !examples_.is_text()))
+      throw Error("{}: the label is NaN; correct it or remove the row", place.str());
   const std::string& positive = layout().positive;
   if (!positive.empty()) {
     const bool has = std::ranges::any_of(labels, [&](auto l) { return same_label(l, positive); });

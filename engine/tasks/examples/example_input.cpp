@@ -3,12 +3,23 @@
 #include <utility>
 
 #include "engine/input/ascii.h"
+#include "engine/input/unpack.h"
 #include "engine/tasks/examples/line_syntax.h"
 #include "engine/tasks/examples/record_syntax.h"
 #include "store/error.h"
 
 namespace catena::tasks {
 namespace {
+
+constexpr std::string_view kSeparators = ",;|\t";
+
+// Whether the guess rests on the first character of a sentence, as "<3 it" or "{laughs} no".
+bool only_starts_like(Format guess, std::string_view file, std::string_view line) {
+  const std::string extension = content_extension(file);
+  if (!extension.empty() && extension != ".txt") return false;
+  if (guess == Format::markup) return !line.starts_with("<?") && !line.starts_with("<!");
+  return line.size() > 2 && line.find('"') == line.npos;
+}
 
 // Tells each file's format and hands its lines or records to the right parser.
 class ExampleSink : public RecordSink {
@@ -35,28 +46,35 @@ class ExampleSink : public RecordSink {
  private:
   Format begin_file(std::string_view file, std::string_view start, Format guess) override {
     file_ = file;
-    records_.emplace(builder_);
+    records_.emplace(builder_, guess);
     labelled_text_ = guess != Format::json && looks_like_fasttext(start);
     const bool for_text = builder_.settled() && builder_.layout().form == Form::text;
     text_lines_ = labelled_text_ || for_text;
     if (labelled_text_ || (!for_text && looks_like_libsvm(start))) return Format::lines;
-    if (guess != Format::lines) return guess;
     const std::string_view first_line =
-        ascii::trimmed(start).substr(0, ascii::trimmed(start).find('\n'));
+        ascii::trimmed(ascii::trimmed(start).substr(0, ascii::trimmed(start).find('\n')));
     const bool maybe_prose =
         for_text && !builder_.needs_labels() && builder_.options().input.field.empty();
+    if (guess != Format::lines && !(maybe_prose && only_starts_like(guess, file, first_line)))
+      return guess;
     const bool table = maybe_prose ? names_the_text(first_line)
                                    : !first_line.starts_with('#') &&
-                                         first_line.find_first_of(",;|\t") != first_line.npos;
+                                         first_line.find_first_of(kSeparators) != first_line.npos;
     return table || !builder_.options().input.field.empty() ? Format::table : Format::lines;
   }
 
   // A sentence with commas is no header, unless one of its parts is the text's column.
   bool names_the_text(std::string_view line) {
     const std::string& column = builder_.layout().text;
+    const auto blanks = std::ranges::count(line, ' ');
+    const bool only_padded = blanks <= std::ranges::count_if(line, [](char c) {
+                               return kSeparators.find(c) != kSeparators.npos;
+                             });
     while (!line.empty()) {
       const std::string_view cell = line.substr(0, line.find_first_of(",;|\t\"\r"));
-      if (cell == (column.empty() ? "text" : column)) return true;
+      if (ascii::equal_ignoring_case(only_padded ? ascii::trimmed(cell) : cell,
+                                     column.empty() ? "text" : column))
+        return true;
       line.remove_prefix(std::min(line.size(), cell.size() + 1));
     }
     return false;
@@ -78,6 +96,8 @@ class ExampleSink : public RecordSink {
     records_->parse(place, fields);
     finish_row(place);
   }
+
+  void end_file() override { records_->finish(); }
 
   void tick(const InputProgress& progress) override {
     if (builder_.options().tick) builder_.options().tick(progress);
@@ -109,6 +129,10 @@ Examples read_examples(std::span<const std::string> files, const ReadOptions& op
   if (builder.rows() == 0) sink.fail_empty();
   Examples examples = builder.take();
   if (layout != nullptr) return examples;
+  if (examples.classes.size() == 1 && !options.positive.empty() &&
+      examples.classes[0] != options.positive)
+    throw Error("{}: no row up to this, the last, has the label {}; check --positive",
+                sink.place().str(), excerpt(options.positive));
   if (examples.classes.size() == 1)
     throw Error("{}: every row up to this, the last, has the label {}; a task needs two classes",
                 sink.place().str(), excerpt(examples.classes[0]));

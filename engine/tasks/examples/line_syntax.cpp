@@ -60,12 +60,10 @@ void reject_repeats(const Place& place, std::string_view pairs) {
 }
 
 // "1,4" is two labels.
-std::vector<std::string_view> split_labels(const Place& place, std::string_view word) {
+std::vector<std::string_view> split_labels(std::string_view word) {
   std::vector<std::string_view> labels;
   while (!word.empty()) {
     const std::string_view label = labels.emplace_back(word.substr(0, word.find(',')));
-    if (label == "nan" || label == "NaN")
-      throw Error("{}: the label is NaN; correct it or remove the row", place.str());
     word.remove_prefix(std::min(label.size() + 1, word.size()));
   }
   return labels;
@@ -108,7 +106,7 @@ void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder
     previous = index;
   }
   if (!ascending) reject_repeats(place, line);
-  builder.end_row(place, split_labels(place, builder.needs_labels() ? label : ""));
+  builder.end_row(place, split_labels(builder.needs_labels() ? label : ""));
 }
 
 bool looks_like_fasttext(std::string_view start) {

@@ -64,6 +64,10 @@ void RecordParser::parse(const Place& place, std::span<const Field> fields) {
   builder_.end_row(place, labels);
 }
 
+void RecordParser::finish() const {
+  if (label_.empty() && no_label_) throw Error(*no_label_);
+}
+
 void RecordParser::name_slots(std::span<const Field> fields) {
   slots_.clear();
   std::unordered_map<std::string_view, size_t> counts;
@@ -84,10 +88,14 @@ void RecordParser::find_label(const Place& place) {
     for (const std::string_view name : usual)
       if (label_.empty()) label_ = field_named(name);
   }
-  if (label_.empty() && builder_.needs_labels())
-    lacks(place, asked.empty() ? "label" : asked,
-          "name the one with the labels with --label, and put nothing above a table's header");
-  if (!builder_.settled()) builder_.layout().label = label_;
+  if (label_.empty() && builder_.needs_labels() && !no_label_) {
+    no_label_ =
+        lack(place, asked.empty() ? "label" : asked,
+             "name the one with the labels with --label, and put nothing above a table's header");
+    // With --positive a row may have no labels, and JSON's empty array leaves no field.
+    if (builder_.layout().positive.empty() || format_ != Format::json) finish();
+  }
+  if (builder_.guessing() && builder_.layout().label.empty()) builder_.layout().label = label_;
   for (Slot& slot : slots_)
     if (!label_.empty() && slot.field == label_) slot.role = Role::label;
 }
@@ -107,8 +115,8 @@ void RecordParser::find_text(const Place& place, std::span<const Field> fields) 
     if (text_.empty() && !builder_.settled()) return;
   }
   if (field_named(text_).empty())
-    lacks(place, !text_.empty() ? text_ : (asked.empty() ? "text" : asked),
-          "name the one with the text with --field");
+    throw lack(place, !text_.empty() ? text_ : (asked.empty() ? "text" : asked),
+               "name the one with the text with --field");
   if (text_ == label_) throw UsageError("\"{}\" cannot be both the text and the label", text_);
   if (!builder_.settled()) builder_.layout().text = text_;
   for (Slot& slot : slots_)
@@ -119,7 +127,7 @@ void RecordParser::choose_features(const Place& place, std::span<const Field> fi
   const ReadOptions& options = builder_.options();
   for (const auto* names : {&options.ignore, &options.choices})
     for (const std::string& name : *names)
-      if (field_named(name) != name) lacks(place, name, "check --ignore and --categorical");
+      if (field_named(name) != name) throw lack(place, name, "check --ignore and --categorical");
 
   Layout& layout = builder_.layout();
   for (size_t i = 0; i < slots_.size(); ++i) {
@@ -139,7 +147,7 @@ void RecordParser::find_features(const Place& place) {
   for (Slot& slot : slots_) slots.emplace(slot.feature, &slot);
   const auto assign = [&](const std::string& feature, Role role) -> Slot& {
     const auto found = slots.find(feature);
-    if (found == slots.end()) lacks(place, feature, "every row needs the task's features");
+    if (found == slots.end()) throw lack(place, feature, "every row needs the task's features");
     found->second->role = role;
     return *found->second;
   };
@@ -166,15 +174,15 @@ std::string RecordParser::field_named(std::string_view name) const {
   return found;
 }
 
-void RecordParser::lacks(const Place& place, std::string_view what, std::string_view remedy) const {
+Error RecordParser::lack(const Place& place, std::string_view what, std::string_view remedy) const {
   constexpr size_t kShown = 8;
   std::string names;
   for (size_t i = 0; i < std::min(slots_.size(), kShown); ++i)
     names += (i == 0 ? "" : ", ") + excerpt(slots_[i].feature);
   if (slots_.size() > kShown) names += " ... " + excerpt(slots_.back().feature);
   const bool headless = !slots_.empty() && resembles_number(slots_[slots_.size() / 2].field);
-  throw Error("{}: no column or key \"{}\" among {}; {}", place.str(), what, names,
-              headless ? "a table's first row must name its columns" : remedy);
+  return Error("{}: no column or key \"{}\" among {}; {}", place.str(), what, names,
+               headless ? "a table's first row must name its columns" : remedy);
 }
 
 // A column is taken for names by its first cell, which may have been a slip.
