@@ -15,43 +15,53 @@ METHODS = ("none", "selective", "whole", "control")
 
 
 def claims(bench):
-    """The sources are the 8 pairs that set the target's first class against another. The control
-    is no transfer, with C raised for every row by as much as selective transfer raises it on
-    average."""
+    """The sources are the 8 pairs that set the target's first class against another or, as the
+    best case for transfer, the target's own pair on other images. The control is no transfer, with
+    C raised for every row by as much as selective transfer raises it on average."""
     train, test = fashion(bench.options.validation)
     test = test.part(slice(3000))
-    results = defaultdict(list)
+    results = defaultdict(lambda: defaultdict(list))
     for seed in bench.seeds:
         random = np.random.default_rng(seed)
         classes = train.shuffled_classes(random)
         first, second = random.permutation(PAIRS[random.integers(len(PAIRS))])
         held = write_pair(test, bench / "test",
                           *(np.flatnonzero(test.classes == each) for each in (first, second)))
+        kin = {"8 pairs that share a class": set(range(10)) - {first, second},
+               "the same pair": {second}}
         for cost, gamma in product(COSTS, GAMMAS):
             model = bench.fresh("model")
 
-            def learn(task, rows, cost, method):
+            def learn(task, rows, cost, method, *options):
                 return bench.learn(model, task, rows, "--cost", cost, "--gamma", gamma,
-                                   "--transfer", "none" if method == "control" else method)
+                                   "--transfer", "none" if method == "control" else method,
+                                   *options)
 
-            for other in set(range(10)) - {first, second}:
+            for other in set(range(10)) - {first}:
                 learn(other, write_pair(train, bench / "source", classes[first][:SOURCE_ROWS],
                                         classes[other][:SOURCE_ROWS]), cost, "none")
-            for size in SIZES:
+            for size, (name, sources) in product(SIZES, kin.items()):
                 rows = write_pair(train, bench / "rows",
                                   *(classes[each][-size // 2:] for each in (first, second)))
                 raised = 0
                 for method in METHODS:
-                    learned = learn("target", rows, cost + raised * (method == "control"), method)
+                    learned = learn("target", rows, cost + raised * (method == "control"), method,
+                                    "--sources", ",".join(map(str, sources)))
                     raised = max(raised, learned["mean_extra_bound"])
                     accuracy = bench.cattask("eval", model, "target", held)["balanced_accuracy"]
-                    results[cost, gamma, size, method].append((learned["iterations"], accuracy))
+                    results[name][cost, gamma, size, method].append(
+                        (learned["iterations"], accuracy))
+    for name, runs in results.items():
+        report_claims(name, runs)
 
+
+def report_claims(sources, results):
     means = {key: np.mean(runs, axis=0) for key, runs in results.items()}
     grid = list(product(COSTS, GAMMAS, SIZES))
-    print_table("Iterations (and balanced accuracy)", ["C", "γ", "rows", *METHODS], [
-        [*cell, *("{:.0f} ({:.1%})".format(*means[(*cell, method)]) for method in METHODS)]
-        for cell in grid])
+    print_table(f"Iterations (and balanced accuracy), from {sources}",
+                ["C", "γ", "rows", *METHODS],
+                [[*cell, *("{:.0f} ({:.1%})".format(*means[(*cell, method)]) for method in METHODS)]
+                 for cell in grid])
     for other in ("none", "whole", "control"):
         changes = [means[(*cell, "selective")][0] / means[(*cell, other)][0] - 1 for cell in grid]
         print(f"selective against {other}: {np.mean(changes):+.0%} iterations, "
