@@ -4,14 +4,62 @@
 #include <cstdio>
 
 #include "store/error.h"
+#include "tools/shell/command.h"
 #include "tools/shell/output.h"
+#include "tools/shell/parse_options.h"
 
 namespace catena {
+namespace {
+
+constexpr std::string_view kExamples = "Examples:\n";
+
+Parameter parameter_of(const CLI::Option& option) {
+  Parameter parameter{.help = option.get_description(),
+                      .group = option.get_group(),
+                      .required = option.get_required(),
+                      .repeats = option.get_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) parameter.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) parameter.flags.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return parameter;
+
+  // CLI11 appends what it checks to the type, as in "TEXT:{file,month}".
+  const std::string type = option.get_type_name();
+  parameter.value = parameter.flags.empty() ? option.get_name() : type.substr(0, type.find(':'));
+  if (const size_t list = type.find(":{"); list != std::string::npos)
+    parameter.choices = CLI::detail::split(type.substr(list + 2, type.find('}') - list - 2), ',');
+  return parameter;
+}
+
+Command command_of(const CLI::App& app) {
+  Command command{.name = app.get_name(),
+                  .summary = app.get_description(),
+                  .examples = app.get_footer().substr(kExamples.size())};
+  std::ranges::replace(command.summary, '\n', ' ');
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;  // hidden
+    (option->nonpositional() ? command.options : command.arguments)
+        .push_back(parameter_of(*option));
+  }
+  for (const CLI::App* verb : app.get_subcommands({})) command.verbs.push_back(command_of(*verb));
+  return command;
+}
+
+}  // namespace
 
 Tool::Tool(const std::string& name, const std::string& summary, const std::string& examples)
     : app_(summary, name) {
   app_.set_version_flag("--version", name + " " CATENA_VERSION);
   add_common(app_, examples);
+  // For the build. Like --help, it needs none of the required arguments.
+  const auto generate = [this](const std::string& kind) {
+    const auto write = kind == "man" ? man_page : kind == "bash" ? bash_completion : zsh_completion;
+    print(write(command_of(app_)));
+    flush_output();
+    throw CLI::Success();
+  };
+  app_.add_option_function<std::string>("--generate", generate)
+      ->check(CLI::IsMember({"man", "bash", "zsh"}))
+      ->group("");
 }
 
 CLI::App& Tool::verb(const std::string& name, const std::string& summary,
@@ -25,7 +73,7 @@ CLI::App& Tool::verb(const std::string& name, const std::string& summary,
 void Tool::add_common(CLI::App& app, const std::string& examples) {
   app.add_flag("--json", json_, "Print results as JSON");
   app.add_flag("-q,--quiet", quiet_, "Print no progress or remarks");
-  app.footer("Examples:\n" + examples);
+  app.footer(std::string(kExamples) + examples);
 }
 
 void Tool::say(std::string_view remark) const {
@@ -58,6 +106,18 @@ int Tool::run(int argc, char** argv, const std::function<void()>& job) {
     complain(error.what());
     return 1;
   }
+}
+
+void parse_options(const Options& options, const std::function<void(CLI::App&)>& declare) try {
+  CLI::App app;
+  app.set_help_flag();
+  declare(app);
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : options)
+    arguments.push_back("--" + name + (value.empty() ? "" : "=" + value));
+  app.parse(arguments);
+} catch (const CLI::ParseError& error) {
+  throw UsageError("{}", error.what());
 }
 
 }  // namespace catena
