@@ -53,7 +53,8 @@ std::vector<Prediction> Classifier::predict(const Examples& examples, size_t evi
   std::vector<Prediction> predictions;
   for (size_t row = 0; row < rows.size(); ++row) {
     const uint32_t label = verdict(machines, outputs[row], classes);
-    predictions.push_back({label, class_scores(machines, outputs[row], classes)[label], {}});
+    std::vector<double> scores = class_scores(machines, outputs[row], classes);
+    predictions.push_back({label, scores[label], {}, std::move(scores)});
     if (evidence > 0) predictions.back().evidence = explain(rows[row], label, evidence);
   }
   return predictions;

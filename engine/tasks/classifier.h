@@ -20,6 +20,7 @@ struct Prediction {
   uint32_t label;  // among the task's classes
   double score;    // the label's output in its worst contest; 1 is the margin
   std::vector<Evidence> evidence;
+  std::vector<double> class_scores;  // the same score for every class
 };
 
 // A task made ready to run. It needs no model and no vocabulary.

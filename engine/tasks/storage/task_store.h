@@ -23,6 +23,8 @@ class TaskStore {
   static TaskStore open(const std::filesystem::path& model);
   // Also takes a missing or empty directory, which becomes a model when a task is saved.
   static TaskStore open_or_prepare(const std::filesystem::path& model);
+  // Has no tasks and no categories, and is not for saving.
+  static TaskStore none() { return TaskStore(""); }
 
   const std::filesystem::path& model() const { return model_; }
   bool model_exists() const { return catalogue_.has_value(); }
