@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(Catena VERSION 0.1.0 LANGUAGES C CXX)
+project(Catena VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Knowledge store that learns for life from raw text")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -35,6 +36,9 @@ block()
   add_subdirectory(engine)
 endblock()
 add_subdirectory(tools)
+add_subdirectory(tools/library)
+add_subdirectory(tools/python)
+add_subdirectory(tools/install)
 if(CATENA_TESTS)
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,117 @@
+"""Training a model, and putting one to work."""
+import os
+from collections.abc import Iterable
+from typing import Literal, overload
+
+from . import _native, results
+from ._arguments import (OnProgress, Option, Path, Text, all_encoded, chunks, encoded, feed_of,
+                         options_of, path_of, paths_of)
+
+
+def train(model: Path, files: Path | Iterable[Path] = (), *,
+          texts: Text | Iterable[Text] | None = None, progress: OnProgress | None = None,
+          **options: Option) -> results.Training:
+    """Creates a model, or goes on teaching one, from `files` or from `texts`.
+
+    Files are read as by cattrain, which skips what it has learned before. Each text is a document,
+    and is always learned. `options` are cattrain's, as in `passes=3, preset="paper"`. `progress`
+    gets the bytes done and, if it is known, their total.
+
+    Ctrl-C, or an exception from `texts` or `progress`, is raised after a checkpoint.
+    """
+    return _native.train(path_of(model), paths_of(files), feed_of(texts), options_of(options),
+                         progress)
+
+
+class Model:
+    """The checkpoint that was the latest on opening. Threads may share it."""
+
+    def __init__(self, path: Path) -> None:
+        self._model = _native.Model(path_of(path))
+        self.path = os.path.realpath(os.fsdecode(path))
+
+    def __repr__(self) -> str:
+        return f"catena.Model({self.path!r})"
+
+    def evaluate(self, files: Path | Iterable[Path] = (), *,
+                 texts: Text | Iterable[Text] | None = None, top: int = 5,
+                 by: Literal["file", "month"] | None = None, adapt: bool = False,
+                 progress: OnProgress | None = None, **options: Option) -> results.Evaluation:
+        """Measures how well held-out text is predicted. `options`: input options and `threads`.
+
+        With `adapt`, a private copy of the latest checkpoint learns from the text on the way.
+        """
+        return self._model.evaluate(paths_of(files), feed_of(texts), options_of(options), top,
+                                    by or "", path_of(self.path) if adapt else b"", progress)
+
+    @overload
+    def inspect(self) -> results.Summary: ...
+
+    @overload
+    def inspect(self, text: Text, *, top: int = 10) -> results.Node: ...
+
+    def inspect(self, text: Text | None = None, *, top: int = 10) -> results.Summary | results.Node:
+        """The model's size, settings and history, or what it knows of one text."""
+        found: results.Summary | results.Node = self._model.inspect(
+            None if text is None else encoded(text), top)
+        return found
+
+    def categories(self, search: Text = "", *, top: int = 10, min_frequency: int = 0,
+                   by: Literal["frequency", "length", "rating", "degree"] = "frequency"
+                   ) -> list[results.Category]:
+        """The first of the categories that contain `search`."""
+        return self._model.listing(False, encoded(search), by, min_frequency, top)["categories"]
+
+    def phrases(self, search: Text = "", *, top: int = 10, min_frequency: int = 0
+                ) -> list[results.Phrase]:
+        """The most telling phrases of a model trained with `compose="phrases"`."""
+        found = self._model.listing(True, encoded(search), "frequency", min_frequency, top)
+        return found["phrases"]
+
+    def segment(self, text: Text) -> list[str]:
+        """The text, cut into categories."""
+        return self._model.segment([encoded(text)])[0]
+
+    def segment_many(self, texts: Iterable[Text]) -> list[list[str]]:
+        return [each for chunk in chunks(texts, 16384)
+                for each in self._model.segment(all_encoded(chunk))]
+
+    def fill(self, left: Text = "", right: Text = "", *, top: int = 5) -> list[results.Candidate]:
+        """What may stand between two texts, best first."""
+        return self._model.fill([encoded(left), encoded(right)], top)[0]
+
+    def fill_many(self, gaps: Iterable[tuple[Text, Text]], *, top: int = 5
+                  ) -> list[list[results.Candidate]]:
+        return [each for chunk in chunks(gaps) for each in self._model.fill(
+            all_encoded([side for left, right in chunk for side in (left, right)]), top)]
+
+    def complete(self, prefix: Text, *, top: int = 5, words: int = 1) -> list[results.Completion]:
+        """What to append to finish so many words, best first."""
+        return self._model.complete([encoded(prefix)], top, words)[0]
+
+    def complete_many(self, prefixes: Iterable[Text], *, top: int = 5, words: int = 1
+                      ) -> list[list[results.Completion]]:
+        return [each for chunk in chunks(prefixes)
+                for each in self._model.complete(all_encoded(chunk), top, words)]
+
+    def score(self, line: Text) -> results.LineScore:
+        """How surprising a line is, and where. Its line end is left out."""
+        return self.score_many([line])[0]
+
+    def score_many(self, lines: Iterable[Text]) -> list[results.LineScore]:
+        scores = [each for chunk in chunks(lines) for each in self._model.score(
+            [line.removesuffix(b"\n").removesuffix(b"\r") for line in all_encoded(chunk)])]
+        for score in scores:
+            if not score["text"].isascii():
+                _count_spans_in_characters(score)
+        return scores
+
+
+def _count_spans_in_characters(score: results.LineScore) -> None:
+    line = encoded(score["text"])
+    byte = character = 0
+    for span in score["spans"]:
+        character += len(line[byte:span["begin"]].decode("utf-8", "surrogateescape"))
+        byte = span["end"]
+        span["begin"] = character
+        span["end"] = character = character + len(span["text"])

@@ -1,0 +1,118 @@
+#include "tools/python/fitted.h"
+
+#include "engine/tasks/examples/example_builder.h"
+#include "engine/tasks/storage/codec.h"
+#include "store/error.h"
+
+namespace catena {
+namespace {
+
+using namespace tasks;
+
+void add_numbers(const Rows& rows, size_t row, const Place& place, ExampleBuilder& builder) {
+  const bool sparse = !rows.starts.empty();
+  const size_t width = rows.values.size() / rows.count;
+  const size_t begin = sparse ? rows.starts[row] : row * width;
+  const size_t end = sparse ? rows.starts[row + 1] : begin + width;
+  for (size_t at = begin; at < end; ++at) {
+    const float value = rows.values[at];
+    if (value == 0) continue;
+    const uint32_t column = sparse ? rows.columns[at] : at - begin;
+    if (!(std::abs(value) <= kLargestValue))
+      throw UsageError("X[{}, {}]: {}", place.line - 1, column,
+                       number_complaint(fmt::format("{}", value)));
+    builder.add_value(rows.names.empty() ? builder.numbered_column(column + 1) : column, value);
+  }
+}
+
+// Takes rows from `row` on, until they fill `most_bytes`. Without labels they are to be predicted.
+Examples take_examples(const Rows& rows, size_t& row, size_t most_bytes,
+                       std::span<const std::string> labels, const Layout* layout) {
+  const ReadOptions options;
+  ExampleBuilder builder(options, layout, labels.empty() ? Labels::ignored : Labels::needed);
+  const Form numbers = rows.names.empty() ? Form::indexed : Form::columns;
+  builder.expect(rows.texts.empty() ? numbers : Form::text, {"X", 1});
+  builder.layout().numbers = rows.names;
+  for (const std::string& name : rows.names) builder.named_column(name);
+  for (; row < rows.count && builder.bytes() + builder.rows() * 128 < most_bytes; ++row) {
+    const Place place{"X", row + 1};
+    rows.texts.empty() ? add_numbers(rows, row, place, builder) : builder.add_text(rows.texts[row]);
+    const std::string_view label = labels.empty() ? std::string_view() : labels[row];
+    builder.end_row(place, {&label, 1});
+  }
+  return builder.take();
+}
+
+Learned unpack(std::span<const std::string> parts) {
+  if (parts.size() < 4) throw Error("the pickled classifier is damaged");
+  Task task{decode_head(parts[1]).summary, std::make_shared<const Source>(decode_source(parts[2])),
+            std::nullopt};
+  task.summary.name = parts[0];
+  if (parts.size() > 4) {
+    Sources sources;
+    for (const std::string& part : parts.subspan(5))
+      sources.push_back(std::make_shared<const Source>(decode_source(part)));
+    task.borrowed = decode_borrowed(parts[4], std::move(sources), task.summary.classes.size());
+  }
+  return {std::move(task), decode_experience(parts[3]), std::nullopt};
+}
+
+}  // namespace
+
+Fitted::Fitted(const std::string& model, const std::string& name, const Rows& rows,
+               const std::vector<std::string>& labels, const Recipe& recipe, const Fitted* earlier,
+               Watch watch)
+    : learned_([&] {
+        if (labels.size() != rows.count)
+          throw UsageError("X has {} rows, but y has {} labels", rows.count, labels.size());
+        if (model.empty() && !recipe.sources.empty())
+          throw UsageError("sources are tasks of a model; give the model too");
+        const TaskStore store = model.empty() ? TaskStore::none() : TaskStore::open(model);
+        const TaskLearner learner(store, {.tick = [&](uint64_t) { watch(); }});
+        size_t row = 0;
+        Examples examples = take_examples(
+            rows, row, SIZE_MAX, labels, earlier != nullptr ? &earlier->summary().layout : nullptr);
+        if (earlier == nullptr) return learner.learn(name, std::move(examples), recipe);
+        return learner.add(earlier->learned_.task, earlier->experience(), examples, recipe);
+      }()) {}
+
+Fitted::Fitted(const std::string& model, const std::string& name)
+    : origin_(TaskStore::open(model)), learned_{origin_->load(name), {}, std::nullopt} {}
+
+Fitted::Fitted(std::span<const std::string> parts) : learned_(unpack(parts)) {}
+
+Experience Fitted::experience() const {
+  if (!origin_) return learned_.experience;
+  Experience experience;
+  if (origin_->load(summary().name, &experience).own->id != learned_.task.own->id)
+    throw Error("the task \"{}\" has changed since it was loaded; load it again", summary().name);
+  return experience;
+}
+
+void Fitted::predict(const Rows& rows, size_t evidence, Watch watch,
+                     const std::function<void(const Prediction&)>& take) const {
+  for (size_t row = 0; row < rows.count; watch()) {
+    const size_t batch_bytes = rows.texts.empty() ? 1 << 20 : 2 << 20;
+    const Examples batch = take_examples(rows, row, batch_bytes, {}, &summary().layout);
+    for (const Prediction& prediction : classifier_.predict(batch, evidence)) take(prediction);
+  }
+}
+
+void Fitted::save(const std::string& model, const std::string& name, bool replace) const {
+  Task task = learned_.task;
+  task.summary.name = name;
+  TaskStore::open_or_prepare(model).save(task, experience(),
+                                         replace ? Existing::replace : Existing::refuse);
+}
+
+std::vector<std::string> Fitted::pack() const {
+  const Task& task = learned_.task;
+  std::vector parts{summary().name, encode(Head{summary(), "", {}}), encode(*task.own),
+                    encode(experience())};
+  if (!task.borrowed) return parts;
+  parts.push_back(encode(*task.borrowed));
+  for (const auto& source : task.borrowed->sources) parts.push_back(encode(*source));
+  return parts;
+}
+
+}  // namespace catena

@@ -1,0 +1,295 @@
+// catena._native, for the package around it alone. Texts and paths come in as bytes.
+#include <pybind11/functional.h>
+#include <pybind11/stl.h>
+
+#include <bit>
+
+#include "engine/prediction/segmenter.h"
+#include "store/error.h"
+#include "tools/python/conversion.h"
+#include "tools/python/fitted.h"
+#include "tools/shell/task_views.h"
+#include "tools/shell/views.h"
+
+namespace catena {
+namespace {
+
+using Texts = std::vector<std::string>;
+using NextTexts = std::function<Texts()>;
+using OnProgress = std::function<void(uint64_t, std::optional<uint64_t>)>;
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+// Lets Python handle Ctrl-C while a job runs without the GIL.
+Watch watch_signals(const OnProgress& on_progress = {}) {
+  return Watch([on_progress](const InputProgress& progress) {
+    const py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (on_progress) on_progress(progress.done, progress.total);
+  });
+}
+
+Json train(const std::string& path, const Texts& files, const NextTexts& next_texts,
+           const Options& options, const OnProgress& on_progress) {
+  const Trained trained =
+      train_model(path, {files, next_texts}, options, watch_signals(on_progress));
+  Json result = json_of(trained.point);
+  result["skipped_bytes"] = trained.skipped_bytes;
+  return result;
+}
+
+// With `adapting`, the path of the model, a private copy of that is evaluated.
+Json evaluate(const Model& model, const Texts& files, const NextTexts& next_texts,
+              const Options& options, int64_t top, const std::string& by,
+              const std::string& adapting, const OnProgress& on_progress) {
+  std::optional<MutableModel> copy;
+  const EvaluationRequest request{
+      options, top, by, adapting.empty() ? nullptr : &copy.emplace(Store::scratch(adapting))};
+  const Evaluated evaluated = evaluate_model(copy ? *copy : model, {files, next_texts}, request,
+                                             watch_signals(on_progress));
+  Json result = json_of(evaluated.total);
+  result["share_in_training"] = evaluated.share_in_training;
+  if (!by.empty()) result["groups"] = json_of(evaluated.breakdown);
+  return result;
+}
+
+Json inspect(const Model& model, const std::optional<std::string>& text, int64_t top) {
+  return text ? json_of(report_node(model, *text, from_one_to(UINT32_MAX, "top", top)))
+              : json_of(model);
+}
+
+Json list(const Model& model, bool phrases, const std::string& containing, const std::string& by,
+          uint64_t min_frequency, int64_t top) {
+  if (!list_orders().contains(by)) throw UsageError("categories cannot be listed by '{}'", by);
+  const ListQuery query{containing, list_orders().at(by), min_frequency,
+                        from_one_to(UINT32_MAX, "top", top)};
+  return phrases ? json_of(telling_phrases(model, query)) : json_of(list_categories(model, query));
+}
+
+template <class Answer>
+Json answer_each(size_t count, const Answer& answer) {
+  Watch watch = watch_signals();
+  Json answers = Json::array();
+  for (size_t i = 0; i < count; ++i, watch()) answers.push_back(answer(i));
+  return answers;
+}
+
+// `sides` holds each gap's left and right in turn.
+Json fill(const Model& model, const Texts& sides, int64_t top) {
+  const size_t count = from_one_to(kMostCandidates, "top", top);
+  GapFiller filler(model);
+  return answer_each(sides.size() / 2, [&](size_t i) -> Json {
+    return std::move(json_of(filler.fill(sides[2 * i], sides[2 * i + 1], count))["candidates"]);
+  });
+}
+
+Json complete(const Model& model, const Texts& prefixes, int64_t top, int64_t words) {
+  require_counts(model, "completion");
+  const CompletionOptions options{from_one_to(kMostCandidates, "top", top),
+                                  from_one_to(kMostWords, "words", words)};
+  Completer completer(model);
+  return answer_each(prefixes.size(), [&](size_t i) -> Json {
+    return std::move(json_of(completer.complete(prefixes[i], options))["candidates"]);
+  });
+}
+
+Json score(const Model& model, const Texts& lines) {
+  require_counts(model, "scoring");
+  return answer_each(lines.size(),
+                     [&](size_t i) { return json_of(lines[i], score_line(model, lines[i])); });
+}
+
+// Tokens, and for each text where its tokens end.
+struct Segments : Segmenter {
+  Segments(const Model& model, const Texts& texts)
+      : Segmenter(model, [this](std::span<const Token> more, std::string_view /*text*/) {
+          tokens.insert(tokens.end(), more.begin(), more.end());
+        }) {
+    const py::gil_scoped_release release;
+    InputProgress progress;
+    for (const std::string& text : texts) {
+      pass_document(text, progress, *this);
+      ends.push_back(tokens.size());
+    }
+  }
+  void tick(const InputProgress& /*progress*/) final { watch(); }
+
+  Watch watch = watch_signals();
+  std::vector<Token> tokens;
+  std::vector<size_t> ends;
+};
+
+// Making strings costs more than segmenting, so a category's occurrences share one.
+py::list segment_each(const Model& model, const Texts& texts) {
+  const Segments found(model, texts);
+  std::vector<std::pair<CategoryId, py::object>> recent(
+      std::bit_ceil(std::min<size_t>(found.tokens.size(), 1 << 17)));
+  py::list lists;
+  for (size_t i = 0, first = 0; i < texts.size(); first = found.ends[i++]) {
+    std::string_view text = texts[i];
+    const py::list list(found.ends[i] - first);
+    for (size_t at = first; at < found.ends[i]; text.remove_prefix(found.tokens[at++].bytes)) {
+      const Token token = found.tokens[at];
+      auto& [id, str] = recent[static_cast<size_t>(token.category) & (recent.size() - 1)];
+      if (!str || id != token.category || id == kNoCategory)
+        str = to_str(text.substr(0, token.bytes));
+      id = token.category;
+      PyList_SET_ITEM(list.ptr(), at - first, str.inc_ref().ptr());
+    }
+    lists.append(list);
+  }
+  return lists;
+}
+
+template <class Value>
+std::span<const Value> values_in(const py::buffer& array) {
+  const py::buffer_info info = array.request();
+  return {static_cast<const Value*>(info.ptr), info.size * info.itemsize / sizeof(Value)};
+}
+
+Rows rows_of(size_t count, Texts texts, Texts names, const py::buffer& values,
+             const py::buffer& columns, const py::buffer& starts) {
+  return {count,
+          std::move(texts),
+          std::move(names),
+          values_in<float>(values),
+          values_in<int64_t>(columns),
+          values_in<int64_t>(starts)};
+}
+
+template <class Value>
+std::optional<Value> value_of(const char* option, const py::dict& given) try {
+  return given[option].cast<std::optional<Value>>();
+} catch (const py::cast_error&) {
+  throw UsageError("{} cannot be {}", option, std::string(py::repr(given[option])));
+}
+
+template <class Value>
+std::optional<Value> named(const char* option, const py::dict& given,
+                           std::initializer_list<Value> values) {
+  if (given[option].is_none()) return std::nullopt;
+  const std::string name = py::str(given[option]);
+  std::string names;
+  for (const Value value : values) {
+    if (name_of(value) == name) return value;
+    names.append(names.empty() ? "" : ", ").append(name_of(value));
+  }
+  throw UsageError("{} takes one of {}, not '{}'", option, names, name);
+}
+
+std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, const Rows& rows,
+                            const Texts& labels, const py::dict& given, const Fitted* earlier) {
+  using tasks::KernelType, tasks::Transfer;
+  const tasks::Recipe recipe{
+      {named("kernel", given, {KernelType::linear, KernelType::rbf}),
+       value_of<double>("cost", given), value_of<double>("gamma", given),
+       value_of<bool>("scale", given), value_of<bool>("balance", given)},
+      named("transfer", given,
+            {Transfer::automatic, Transfer::none, Transfer::selective, Transfer::whole}),
+      value_of<double>("divergence", given),
+      value_of<Texts>("sources", given).value_or(Texts())};
+  const py::gil_scoped_release release;
+  return std::make_unique<Fitted>(model, name, rows, labels, recipe, earlier, watch_signals());
+}
+
+// For each row, as doubles: its class, then every class's score.
+py::bytes predict(const Fitted& task, const Rows& rows) {
+  std::vector<double> table;
+  {
+    const py::gil_scoped_release release;
+    task.predict(rows, 0, watch_signals(), [&](const tasks::Prediction& each) {
+      table.push_back(each.label);
+      table.insert(table.end(), each.class_scores.begin(), each.class_scores.end());
+    });
+  }
+  return {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(double)};
+}
+
+Json explain(const Fitted& task, const Rows& rows, int64_t top) {
+  Json answers = Json::array();
+  task.predict(rows, from_one_to(UINT32_MAX, "top", top), watch_signals(),
+               [&](const tasks::Prediction& each) {
+                 answers.push_back(json_of(each, task.summary().classes, true));
+               });
+  return answers;
+}
+
+Json describe_task(const Fitted& task) {
+  const tasks::Layout& layout = task.summary().layout;
+  return {{"summary", json_of(task.learned())},
+          {"numbers", layout.numbers},
+          {"choices", layout.choices},
+          {"highest_index", task.summary().highest_index}};
+}
+
+std::vector<uint32_t> class_ids(const Fitted& task, const Texts& labels) {
+  tasks::Classes classes = task.summary().classes;
+  std::vector<uint32_t> ids(labels.size());
+  for (size_t i = 0; i < labels.size(); ++i) ids[i] = classes.id(labels[i]);
+  return ids;
+}
+
+py::list pack(const Fitted& task) {
+  py::list parts;
+  for (const std::string& part : task.pack()) parts.append(py::bytes(part));
+  return parts;
+}
+
+void translate(std::exception_ptr thrown) {
+  const auto raise = [](const char* type, const std::exception& error) {
+    PyErr_SetObject(py::module_::import("catena.errors").attr(type).ptr(),
+                    to_str(error.what(), "backslashreplace").ptr());
+  };
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const UsageError& error) {
+    raise("UsageError", error);
+  } catch (const Error& error) {
+    raise("Error", error);
+  } catch (const std::filesystem::filesystem_error& error) {
+    raise("Error", error);
+  }
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_native, module) {
+  module.attr("version") = CATENA_VERSION;
+  py::register_local_exception_translator(translate);
+  module.def("train", train, WithoutGil());
+
+  py::class_<Model>(module, "Model")
+      .def(py::init([](const std::string& path) {
+        const py::gil_scoped_release release;
+        return std::make_unique<Model>(path);
+      }))
+      .def("evaluate", evaluate, WithoutGil())
+      .def("inspect", inspect, WithoutGil())
+      .def("listing", list, WithoutGil())
+      .def("segment", segment_each)
+      .def("fill", fill, WithoutGil())
+      .def("complete", complete, WithoutGil())
+      .def("score", score, WithoutGil());
+
+  py::class_<Rows>(module, "Rows")
+      .def(py::init(&rows_of), py::keep_alive<1, 5>(), py::keep_alive<1, 6>(),
+           py::keep_alive<1, 7>());
+
+  py::class_<Fitted>(module, "Fitted")
+      .def("describe", describe_task)
+      .def("class_ids", class_ids)
+      .def("predict", predict)
+      .def("explain", explain, WithoutGil())
+      .def("save", &Fitted::save, WithoutGil())
+      .def(py::pickle(&pack, [](const py::list& parts) {
+        return std::make_unique<Fitted>(parts.cast<Texts>());
+      }));
+  module.def("fit", fit);
+  module.def(
+      "load",
+      [](const std::string& model, const std::string& name) {
+        return std::make_unique<Fitted>(model, name);
+      },
+      WithoutGil());
+}
+
+}  // namespace catena

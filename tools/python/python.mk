@@ -1,0 +1,5 @@
+.PHONY: python
+
+# The package, in $(BUILD)/python.
+python: configure
+	@$(COMPILE) python
