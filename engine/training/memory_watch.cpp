@@ -18,8 +18,12 @@ std::optional<uint64_t> number_in(const std::string& path, std::string_view labe
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
-// Hash tables double at a stroke. The other regions grow by little in one slice of text.
-bool doubles(std::string_view region) { return region == "trie"; }
+// The most that a region asks for in one slice of text.
+uint64_t growth_of(std::string_view region, uint64_t size) {
+  if (region == "trie") return size;  // a hash table doubles at a stroke
+  if (region == "counts" && size > 0) return 24 * kMegabyte;  // each batch reserves for the worst
+  return std::min(size, 4 * kMegabyte);
+}
 
 }  // namespace
 
@@ -47,7 +51,7 @@ bool MemoryWatch::make_room() {
     uint64_t growth = 0;
     for (const std::string& name : store_.region_names()) {
       Region& region = store_.region(name);
-      const uint64_t more = doubles(name) ? region.size() : std::min(region.size(), 4 * kMegabyte);
+      const uint64_t more = growth_of(name, region.size());
       region.reserve(region.size() + more);
       growth += more;
     }

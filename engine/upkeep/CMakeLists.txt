@@ -1,1 +1,1 @@
-catena_engine_part(upkeep catena_learning)
+catena_engine_part(upkeep catena_learning catena_tasks)

@@ -5,6 +5,7 @@
 
 #include "engine/learning/learner.h"
 #include "engine/learning/recycling.h"
+#include "engine/tasks/hypothesis/text_features.h"
 #include "engine/upkeep/secret.h"
 #include "store/records/count_editor.h"
 
@@ -87,13 +88,32 @@ void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
   gone.counts = counted - records.counts.size();
 }
 
+// A task on text keeps no text, but its words in folded case. All the words give the text away, and
+// so may one long one.
+std::vector<std::string> values_with(const Snapshot& snapshot, const std::string& text) {
+  constexpr size_t kLongWord = 12;
+  const std::vector<std::string> words = tasks::TextFeatures().count({&text, 1}).names;
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : snapshot.values()) {
+    size_t found = 0, longest = 0;
+    for (const std::string& word : words) {
+      if (value.find(word) == value.npos) continue;
+      ++found;
+      longest = std::max(longest, word.size() - sizeof tasks::kWordMark);
+    }
+    if ((found > 0 && found == words.size()) || longest >= kLongWord ||
+        value.find(text) != value.npos || key.find(text) != key.npos)
+      keys.push_back(key);
+  }
+  return keys;
+}
+
 }  // namespace
 
 Forgotten forget(const std::filesystem::path& path, std::string_view text) {
   if (text.empty()) throw UsageError("the text to forget is empty");
   Forgotten gone;
-  for (const auto& [key, value] : Snapshot(path).values())
-    if (value.find(text) != value.npos || key.find(text) != key.npos) gone.still_in.push_back(key);
+  gone.still_in = values_with(Snapshot(path), std::string(text));
   gone.files = compact(path, [&](MutableModel& model) {
     std::string learned(text);
     for (size_t at = 0; !model.settings().bytes && (at = learned.find("\r\n", at)) != text.npos;)

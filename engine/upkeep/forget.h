@@ -13,7 +13,8 @@ struct Forgotten {
   uint64_t edges = 0;
   uint64_t counts = 0;
   Compaction files;
-  // Keys of catalogue values that hold the text. They belong to their tasks, and are left alone.
+  // Keys of catalogue values that hold the text or its words. They belong to their tasks, and are
+  // left alone.
   std::vector<std::string> still_in;
 };
 

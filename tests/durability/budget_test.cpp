@@ -6,6 +6,7 @@
 #include "engine/learning/learner.h"
 #include "engine/training/memory_watch.h"
 #include "engine/upkeep/verify.h"
+#include "store/records/count_editor.h"
 #include "tests/support/models.h"
 
 namespace catena::test {
@@ -29,8 +30,9 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
     REQUIRE(counted_bytes(model.records()) <= counted_limit(32 << 20));
     REQUIRE(model.store().bytes() <= 8 << 20);
   };
-  learner.read(babble(1, 400'000) + noise(250'000));
+  learner.read(std::string(1000, '#') + noise(25'000) + noise(250'000) + babble(1, 400'000));
   CHECK(shrinks > 1);
+  if (preset == "default") CHECK(model.records().counts.find("#########")->count < 900);  // faded
   check_model(model);
 
   std::string fresh;
@@ -40,6 +42,33 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
   check_model(model);
   const Performance recent = online_performance(model.records());
   CHECK(recent.matching > 0.8 * recent.mean_length);
+}
+
+TEST_CASE("no counter overflows on a terabyte", "[budget]") {
+  MutableModel model(Store::in_memory(), {{"memory", "32M"}, {"bytes", "true"}});
+  Learner learner(model);
+  const std::string same(2'000, 'a');
+  learner.read(same);
+  learner.end_document();
+
+  constexpr uint64_t kTera = 1'000'000'000'000;
+  Records& records = model.records();
+  records.clock->episodes = records.clock->characters = kTera;
+  records.vocabulary[records.vocabulary.find("a")].frequency = kTera / 2;
+  CountEditor(records.counts).prune([](std::string_view, uint32_t& count, uint8_t&) {
+    count = UINT32_MAX - 1;
+    return true;
+  });
+  learner.read(same + "ba");
+  learner.end_document();
+  CHECK(records.counts.find("aaaaaaaaa")->count == UINT32_MAX);
+
+  learner.read(noise(100'000));
+  learner.end_document();
+  check_model(model);
+  CHECK(counted_bytes(records) < 2 * counted_limit(32 << 20));
+  CHECK(records.vocabulary[records.vocabulary.find("a")].frequency > kTera / 2);
+  CHECK(records.clock->characters == kTera + 102'002);
 }
 
 TEST_CASE("recycling for the budget depends on nothing but the input", "[budget]") {
@@ -76,9 +105,11 @@ TEST_CASE("the budget is stored, and the model shrinks only when it is lowered",
 #ifndef __SANITIZE_ADDRESS__  // which needs terabytes of address space
 TEST_CASE("training stops at a checkpoint when the machine has too little memory", "[budget]") {
   Scratch scratch;
-  scratch.write("a", noise(1'000'000));
-  const std::string train = "a --bytes --compose bound:5 --preset paper";
-  const Outcome outcome = scratch.run("ulimit -v 150000; cattrain m " + train);
+  const auto [preset, bytes, kilobytes] =
+      GENERATE(std::tuple("paper", 1'000'000, 150'000), std::tuple("default", 400'000, 200'000));
+  scratch.write("a", noise(bytes));
+  const std::string train = fmt::format("a --bytes --compose bound:5 --preset {}", preset);
+  const Outcome outcome = scratch.run(fmt::format("ulimit -v {}; cattrain m {}", kilobytes, train));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("too little memory") && Contains("goes on from there"));
   scratch.must(fmt::format("catstore verify m && cattrain m {0} && cattrain whole {0}", train));

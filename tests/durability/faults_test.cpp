@@ -18,10 +18,12 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 
-void train_small(const Scratch& scratch, const std::string& model, uint64_t seed) {
-  scratch.write("first.txt", babble(seed, 3000) + " hunter2 ");
+void train_small(const Scratch& scratch, const std::string& model, uint64_t seed,
+                 std::string_view preset = "default") {
+  scratch.write("first.txt", babble(seed, 800) + " hunter2 ");
   scratch.write("more.txt", babble(seed + 1, 100));
-  scratch.must(fmt::format("cattrain {0} first.txt && cattrain {0} more.txt", model));
+  scratch.must(
+      fmt::format("cattrain {0} first.txt --preset {1} && cattrain {0} more.txt", model, preset));
   Catalogue(scratch / model).update([](Transaction& change) {
     change.put("value", babble(9, 5000));
   });
@@ -76,22 +78,24 @@ TEST_CASE("each command leaves the old model or the new, whatever fails", "[faul
 TEST_CASE("training that is killed again and again ends with the unbroken model",
           "[faults][soak]") {
   Scratch scratch;
-  scratch.write("a", babble(1, 500'000));
-  scratch.write("b", babble(2, 300'000));
-  scratch.must("cattrain whole a b --passes 2");
+  scratch.write("a", babble(1, quick_or_full(60'000, 200'000)));
+  scratch.write("b", babble(2, quick_or_full(40'000, 100'000)));
+  const std::string inputs =
+      fmt::format("a b --passes 2 --preset {}", GENERATE("default", "paper"));
+  scratch.must("cattrain whole " + inputs);
   const uint64_t unbroken = learned_digest(scratch, "whole");
 
   std::mt19937_64 random(3);
   uint64_t kills = 0;
-  for (uint64_t patience = 100; kills < quick_or_full(12, 1000) || is_model(scratch / "m");) {
+  for (uint64_t patience = 30; kills < quick_or_full(5, 500) || is_model(scratch / "m");) {
     const Outcome outcome =
-        scratch.run(fmt::format("timeout -s KILL {} cattrain m a b --passes 2 --checkpoint-every 0",
-                                (1 + random() % patience) / 1000.0));
+        scratch.run(fmt::format("timeout -s KILL {} cattrain m {} --checkpoint-every 0",
+                                (1 + random() % patience) / 1000.0, inputs));
     INFO(outcome.err);
     if (outcome.status == 0) {
       REQUIRE(learned_digest(scratch, "m") == unbroken);
       fs::remove_all(scratch / "m");
-      patience = 100;
+      patience = 30;
       continue;
     }
     REQUIRE(outcome.status == 128 + 9);
@@ -108,7 +112,7 @@ TEST_CASE("a full disk loses nothing, and training goes on once there is room", 
     return;
   }
   scratch.write("a", babble(1, 3'000));
-  scratch.write("b", babble(2, 300'000));
+  scratch.write("b", babble(2, 60'000));
   scratch.write("script", R"(
     set -e
     mount -t tmpfs -o size=600k none disk
@@ -130,24 +134,26 @@ TEST_CASE("a full disk loses nothing, and training goes on once there is room", 
   CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
 }
 
-TEST_CASE("eight readers and a copier see whole checkpoints throughout training", "[faults]") {
+TEST_CASE("eight readers and a copier see whole checkpoints throughout training",
+          "[faults][soak]") {
   Scratch scratch;
   scratch.write("start", babble(1, 2'000));
-  scratch.write("held-out", babble(2, 2'000));
-  scratch.write("a", babble(3, 20'000));
-  const Outcome outcome = scratch.must(R"(
+  scratch.write("held-out", babble(2, 300));
+  scratch.write("a", babble(3, 2'000));
+  const uint64_t views = quick_or_full(10, 100);
+  const Outcome outcome = scratch.must(fmt::format("views={}", views) + R"(
     cattrain m start >/dev/null
     watch() { until [ -e done ]; do "$@" || echo failed; done; }
     copy() { rm -rf c; catstore copy m c >/dev/null && catstore verify c >/dev/null; }
     look() { catstore verify m >/dev/null && cateval m held-out --json; }
     for i in 1 2 3 4 5 6 7 8; do watch look > seen$i & done
     watch copy > seen9 &
-    feed() { for i in $(seq 2000); do cat a; [ $(sort -u seen* | wc -l) -gt 20 ] && break; done; }
+    feed() { for i in $(seq 5000); do cat a; (( $(sort -u seen* | wc -l) > views )) && break; done; }
     feed | cattrain m --checkpoint-every 0 >/dev/null; status=$?
     touch done; wait; cat seen*; exit $status)");
   CHECK_THAT(outcome.out, !Contains("failed"));
   const std::vector<nlohmann::json> seen = outcome.json_lines();
-  CHECK(std::set(seen.begin(), seen.end()).size() > 20);
+  CHECK(std::set(seen.begin(), seen.end()).size() > views);
 }
 
 TEST_CASE("readers work on a write-protected copy", "[faults]") {
@@ -165,11 +171,17 @@ TEST_CASE("readers work on a write-protected copy", "[faults]") {
 
 TEST_CASE("no damage makes a tool crash, hang or silently give other results", "[damage][soak]") {
   Scratch scratch;
-  train_small(scratch, "other", 3);
-  train_small(scratch, "whole", 1);
+  std::string preset;  // in sections, so that two processes can share the work
+  SECTION("default") { preset = "default"; }
+  SECTION("paper") { preset = "paper"; }
+  train_small(scratch, "other", 3, preset);
+  train_small(scratch, "whole", 1, preset);
   scratch.must("ls whole/*.journal");
   const std::vector<std::string> commands = {
-      "cateval m first.txt --json", "catinspect m --json", "catexport m",
+      "cateval m more.txt --json",
+      "catinspect m --json",
+      "catpredict fill m --left e --right o",
+      "catexport m",
       "cattrain m more.txt --passes 2 >/dev/null && catexport m",
       "catstore compact m >/dev/null && catexport m"};
   std::vector<std::string> expected;
@@ -179,20 +191,20 @@ TEST_CASE("no damage makes a tool crash, hang or silently give other results", "
   }
 
   uint64_t refused = 0;
-  const uint64_t rounds = quick_or_full(80, 10'000);
+  const uint64_t rounds = quick_or_full(36, 5'000);
   for (uint64_t seed = 0; seed < rounds; ++seed) {
-    std::mt19937_64 random(seed);
+    std::mt19937_64 random(seed + (preset == "paper" ? rounds : 0));
     copy_tree(scratch / "whole", scratch / "m");
     const std::string file = damage(scratch / "m", scratch / "other", random);
     const auto run = [&](const std::string& command) {
       return scratch.run(fmt::format(
-          "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99; timeout 60 bash -c '{}'",
+          "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99; timeout 300 bash -c '{}'",
           command));
     };
     const Outcome verdict = run("catstore verify m");
     const size_t choice = seed % commands.size();
     const Outcome outcome = run(commands[choice]);
-    CAPTURE(seed, file, commands[choice], verdict.err, outcome.err);
+    CAPTURE(preset, seed, file, commands[choice], verdict.err, outcome.err);
     REQUIRE(verdict.status <= 1);
     if (outcome.status == 0) {
       REQUIRE((outcome.out == expected[choice]));

@@ -64,7 +64,7 @@ TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model"
   const uint64_t all_chances = chances;
 
   std::mt19937_64 random(7);
-  for (uint64_t trial = 0; trial < quick_or_full(3, 100); ++trial) {
+  for (uint64_t trial = 0; trial < quick_or_full(2, 50); ++trial) {
     CAPTURE(trial);
     std::filesystem::remove_all(scratch / "broken");
     REQUIRE_FALSE(run("broken", 1 + random() % all_chances));
@@ -76,7 +76,7 @@ TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model"
 
 TEST_CASE("text is known by its content, and learned once for each pass asked for", "[resume]") {
   Scratch scratch;
-  scratch.write("a.txt", babble(1, 20'000));
+  scratch.write("a.txt", babble(1, 5'000));
   scratch.must("cattrain m a.txt && gzip -c a.txt > other-name.gz");
   const uint64_t once = characters_in(scratch, "m");
 

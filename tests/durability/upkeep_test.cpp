@@ -24,8 +24,8 @@ constexpr std::string_view kChurn = "--compose improve:-3 --recycle-every 2000 -
 
 TEST_CASE("an imported or compacted model evaluates and goes on learning alike", "[upkeep]") {
   Scratch scratch;
-  scratch.write("a", babble(1, 100'000));
-  scratch.write("b", babble(2, 30'000));
+  scratch.write("a", babble(1, 50'000));
+  scratch.write("b", babble(2, 5'000));
   scratch.must(fmt::format("cattrain m a {} --preset {}", kChurn, GENERATE("default", "paper")));
   REQUIRE(Model(scratch / "m").vocabulary().totals().first_free != 0);
   const std::string value = babble(3, 2'500'000);
@@ -150,9 +150,9 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   std::string text;
   for (int line = 0; line < 200; ++line) text += babble(line, 500) + "\npassword " + secret + "\n";
   scratch.write("a", text);
-  scratch.write("held-out", babble(1000, 30'000));
-  scratch.must(fmt::format("cattrain m a --compose bound:20 --checkpoint-every 0 --preset {}",
-                           GENERATE("default", "paper")));
+  scratch.write("held-out", babble(1000, 10'000));
+  const std::string preset = GENERATE("default", "paper");
+  scratch.must("cattrain m a --compose bound:20 --checkpoint-every 0 --preset " + preset);
   {
     // As after an interrupted run: the secret is in the catalogue, and in its freed pages.
     MutableModel model(Store::open(scratch / "m"));
@@ -168,6 +168,21 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   };
   REQUIRE_THAT(files_with(secret), Contains("data.mdb") && Contains(".arena"));
   const double score = scratch.must("cateval m held-out --json").json()["matching"];
+  // How many of the secret's prefixes bring its next three characters to mind.
+  const auto rebuilt = [&] {
+    size_t hits = 0;
+    for (size_t at = 0; at + 3 <= secret.size(); ++at) {
+      const std::string prefix = "'password " + secret.substr(0, at) + "'";
+      const std::string query =
+          preset == "paper" ? "fill m --right '' --left " : "complete m --words 3 ";
+      const auto answer = scratch.must("catpredict " + query + prefix + " --json").json();
+      hits += std::ranges::any_of(answer["candidates"], [&](const auto& candidate) {
+        return candidate.value("text", "").starts_with(secret.substr(at, 3));
+      });
+    }
+    return hits;
+  };
+  REQUIRE(rebuilt() > 0);
 
   const Snapshot reader(scratch / "m");
   scratch.write("secret", secret + "\n");
@@ -175,11 +190,16 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   CHECK(report["readers"] == nlohmann::json::array({getpid()}));
   for (const size_t at : {0, 1, 2, 3, 9, 10, 11, 12})
     CHECK(files_with(secret.substr(at, 4)).empty());
+  CHECK(rebuilt() == 0);
   CHECK(verify(scratch / "m").empty());
   CHECK(scratch.must("cateval m held-out --json").json()["matching"] > 0.95 * score);
 
-  Catalogue(scratch / "m").update([&](Transaction& change) { change.put("task/t", secret); });
-  CHECK_THAT(scratch.run("catstore forget m < secret").err, Contains("still in task/t"));
+  scratch.write("rows", "__label__a my key is " + secret + "\n__label__b no key here\n");
+  scratch.must("cattask learn m keys rows");
+  REQUIRE_THAT(files_with("zq7xv9"), Contains("data.mdb"));
+  CHECK_THAT(scratch.run("catstore forget m < secret").err, Contains("still in tasks/"));
+  scratch.must("cattask remove m keys && catstore compact m");
+  CHECK(files_with("zq7xv9").empty());
   CHECK(scratch.run("catstore forget m ''").status == 2);
 }
 

@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 MB = 10**6
@@ -23,12 +24,12 @@ def report(name, value, target=None):
     print(f"{name}: {value:.3f}{verdict}", flush=True)
 
 
-def shuffled_chunks(text):
+def shuffled_chunks(text, skip=0):
     """The text in chunks of 1 MB, in an order that makes every part of a run alike."""
     starts = list(range(0, text.stat().st_size - MB + 1, MB))
     random.Random(1).shuffle(starts)
     with open(text, "rb") as file:
-        for start in starts:
+        for start in starts[skip:]:
             yield os.pread(file.fileno(), MB, start)
 
 
@@ -85,30 +86,63 @@ def budget(args):
         report("  peak disk use / budget", disk / 2**28, 2.5)
         if name == "text":
             report("  last tenth / second tenth", tenths[9] / tenths[1], 1.2)
+            score(model, args.text)
         timed(["catstore", "verify", model])
     shutil.rmtree(model)
 
 
+def score(model, text):
+    """On 200 KB from the last chunks, which no part learns."""
+    held_out = b"".join(chunk[:4000] for chunk in shuffled_chunks(text, skip=-50))
+    result = json.loads(subprocess.run(["cateval", "-q", "--json", model], input=held_out,
+                                       capture_output=True, check=True).stdout)
+    print(f"  {disk_use(model) // MB} MB on disk;",
+          {name: result[name] for name in ["matching", "coverage", "bits_per_byte"]}, flush=True)
+
+
 def cost(args):
-    model = args.folder / "cost"
-    for memory in ["8G", "256M", "64M"]:
-        chunks = shuffled_chunks(args.text)
-        held_out = b"".join(next(chunks)[:MB // 50] for _ in range(50))
-        train(model, [*args.options, "--memory", memory], chunks, args.megabytes // 5)
-        score = json.loads(subprocess.run(["cateval", "-q", "--json", model], input=held_out,
-                                          capture_output=True, check=True).stdout)
-        print(f"{args.megabytes // 5} MB under --memory {memory}: {disk_use(model) // MB} MB,",
-              {name: score[name] for name in ["matching", "coverage", "bits_per_byte"]}, flush=True)
-    shutil.rmtree(model)
+    """Leaves the model that met no budget, for `grow` to go on from."""
+    count = args.megabytes // 10
+    for memory in ["64M", "256M", "8G"]:
+        model = args.folder / "large"
+        _, _, tenths = train(model, [*args.options, "--memory", memory],
+                             shuffled_chunks(args.text), count)
+        print(f"{count} MB under --memory {memory}, in {sum(tenths):.0f} s")
+        score(model, args.text)
 
 
 def grow(args):
     model = args.folder / "large"
-    shutil.rmtree(model, ignore_errors=True)
-    chunks = shuffled_chunks(args.text)
-    while disk_use(model) < 1100 * MB:
-        timed(["cattrain", "-q", model, *args.options], b"".join(next(chunks) for _ in range(50)))
-    timed(["catstore", "compact", model])
+    chunks = shuffled_chunks(args.text, skip=args.megabytes // 10)
+    while disk_use(model) < 1000 * MB:
+        timed(["cattrain", "-q", model, *args.options], b"".join(next(chunks) for _ in range(20)))
+        timed(["catstore", "compact", model])
+
+
+def stalled(args):
+    """A reader waits on a silent pipe through 1,000 checkpoints."""
+    model = args.folder / "stalled"
+    train(model, args.options, shuffled_chunks(args.text), 10)
+    probe = next(shuffled_chunks(args.text, skip=-1))[:5000]
+    command = ["cateval", "-q", "--json", model]
+    expected = subprocess.run(command, input=probe, capture_output=True, check=True).stdout
+    reader = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    while "arena" not in Path(f"/proc/{reader.pid}/maps").read_text():
+        time.sleep(0.01)
+    size = disk_use(model)
+    disk, opening = [], []
+    for chunk in islice(shuffled_chunks(args.text, skip=10), 1000):
+        timed(["cattrain", "-q", model], chunk[:100])
+        disk.append(disk_use(model))
+        usage = timed(["catinspect", model, "the "])[1]
+        opening.append(1000 * (usage.ru_utime + usage.ru_stime))
+    if reader.communicate(probe)[0] != expected:
+        sys.exit("the stalled reader lost its checkpoint")
+    print(f"a model of {size // MB} MB, with a reader stalled for 1,000 checkpoints")
+    report("  peak disk use / size at first", max(disk) / size, 1.5)
+    report("  catinspect, mean processor ms of the first 100", statistics.mean(opening[:100]))
+    report("  and of the last 100", statistics.mean(opening[-100:]), 20)
+    shutil.rmtree(model)
 
 
 def large(args):
@@ -135,10 +169,10 @@ def large(args):
 
 
 def main():
-    parts = {part.__name__: part for part in [budget, cost, grow, large]}
+    parts = {part.__name__: part for part in [budget, cost, grow, large, stalled]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tools", type=Path)
-    parser.add_argument("text", type=Path, help="at least 1 GB of it")
+    parser.add_argument("text", type=Path, help="at least 1.1 GB of it")
     parser.add_argument("folder", type=Path, help="for the models")
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--megabytes", type=int, default=1000)

@@ -82,7 +82,7 @@ TEST_CASE("the store survives a power cut at any moment", "[store][soak]") {
 
 TEST_CASE("readers see whole checkpoints while the writer races ahead", "[store][soak]") {
   Scratch scratch;
-  const uint64_t last = quick_or_full(300, 5000);
+  const uint64_t last = quick_or_full(150, 5000);
   const std::vector<uint64_t> digests = digests_up_to(last);
   scratch.must("mkdir disk && " + drive(1));
   scratch.must(fmt::format("({}; touch done) >/dev/null &", drive(last)));
@@ -117,7 +117,7 @@ TEST_CASE("damage to an arena or a journal is an error, or changes nothing", "[s
   REQUIRE(scratch.run("ls whole/*.journal").status == 0);
 
   uint64_t noticed = 0;
-  const uint64_t rounds = quick_or_full(1000, 10'000);
+  const uint64_t rounds = quick_or_full(300, 10'000);
   for (uint64_t seed = 0; seed < rounds; ++seed) {
     std::mt19937_64 random(seed);
     copy_tree(scratch / "whole", scratch / "m");

@@ -10,7 +10,7 @@
 #include "store/catalogue.h"
 #include "store/directory.h"
 #include "store/error.h"
-#include "tests/support/scratch.h"
+#include "tests/support/faults.h"
 #include "tests/support/store_workload.h"
 
 namespace catena::test {
@@ -138,7 +138,8 @@ TEST_CASE("a writer whose model was replaced does not write into the new one", "
   CHECK(digest_of(Snapshot(scratch / "m")) == second.digest());
 }
 
-TEST_CASE("a small change writes little, and a stalled reader does not let files grow", "[store]") {
+TEST_CASE("a small change writes little, and a stalled reader does not let files grow",
+          "[store][soak]") {
   Scratch scratch;
   constexpr uint64_t kSize = 2 << 20;
   Store store = Store::open(scratch / "m");
@@ -147,9 +148,11 @@ TEST_CASE("a small change writes little, and a stalled reader does not let files
   const Snapshot stalled(scratch / "m");
   const uint64_t at_first = disk_use(scratch / "m");
   uint64_t most = 0;
-  for (uint64_t step = 0; step < 1000; ++step) {
-    for (uint64_t edit = 0; edit < 10; ++edit) {
-      *store.region("a").at((step * 10 + edit) * 7919 % kSize) = std::byte{'b'};
+  const uint64_t steps = quick_or_full(200, 1000);
+  const uint64_t edits = 10'000 / steps;
+  for (uint64_t step = 0; step < steps; ++step) {
+    for (uint64_t edit = 0; edit < edits; ++edit) {
+      *store.region("a").at((step * edits + edit) * 7919 % kSize) = std::byte{'b'};
     }
     store.checkpoint("s");
     if (step == 0) CHECK(disk_use(scratch / "m") - at_first < kSize / 100);

@@ -83,8 +83,10 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
   flush_output();
   if (!gone.still_in.empty())
-    throw Error("{}: the text is still in {}; take that out with cattask remove, and forget again",
-                model, fmt::join(gone.still_in, ", "));
+    throw Error(
+        "{}: the text, or its words, are still in {}; remove that task with cattask remove, then "
+        "run catstore compact",
+        model, fmt::join(gone.still_in, ", "));
 }
 
 void report_new(const Tool& tool, const std::string& model) {
