@@ -131,8 +131,10 @@ Tally Evaluator::play_and_learn(size_t at, size_t offset) {
   Tally tally = play_slice(judges_[0], at, at + 1, offset);
   const std::string_view target = text.substr(offset, window[at].bytes);
   if (settings.order > 0) {
-    tally.bits = fit_smoothing(adapting_->records(), text.substr(0, offset), target);
-    adapting_->records().counts.count(text.substr(0, offset + target.size()), offset);
+    Records& records = adapting_->records();
+    tally.bits = fit_smoothing(records, text.substr(0, offset), target, *records.smoothing,
+                               *records.line_ends);
+    records.counts.count(text.substr(0, offset + target.size()), offset);
   }
   learner_->read(target);
   return tally;

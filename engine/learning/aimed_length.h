@@ -20,19 +20,21 @@ inline uint32_t aimed_length(const Lengths& lengths) {
 // coverage is surely well above that, and shrinks when it is surely well below. Summed scores
 // cover less at their peak than ranked ones.
 inline void aim_length(Lengths& lengths, uint32_t characters, bool matched, bool ranked) {
-  constexpr float kMemory = 1000;
+  constexpr float kMemory = 400;
   const float kept = lengths.samples < kMemory ? 1 : 1 - 1 / kMemory;
   lengths.samples = lengths.samples * kept + 1;
   lengths.characters = lengths.characters * kept + characters;
   lengths.matched = lengths.matched * kept + (matched ? characters : 0);
-  if (lengths.samples < 30) return;
+  if (lengths.samples < 50) return;
 
   const float coverage = lengths.matched / lengths.characters;
   const float doubt = 0.5F / std::sqrt(lengths.samples);
-  const float ample = (0.62F + 0.1F / aimed_length(lengths)) * (ranked ? 1 : 0.45F);
+  const uint32_t length = aimed_length(lengths);
+  const float scale = ranked ? 1 : 0.45F;
+  const float ample = (length < 5 ? 0.63F : length < 11 ? 0.6F : 0.8F) * scale;
   if (coverage - doubt > ample && lengths.lengthenings + 1 < kAimedLengths.size()) {
     ++lengths.lengthenings;
-  } else if (coverage + 2 * doubt < 0.7F * ample && lengths.lengthenings > 0) {
+  } else if (coverage + 2 * doubt < 0.36F * scale && lengths.lengthenings > 0) {
     --lengths.lengthenings;
   } else {
     return;

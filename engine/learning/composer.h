@@ -22,6 +22,12 @@ class Composer {
     return settings_.compose.method == Composition::Method::kPhrases ? 128 : 0;
   }
 
+  bool reads_frequencies() const {
+    using enum Composition::Method;
+    const Composition::Method method = settings_.compose.method;
+    return method == kPhrases || method == kImprove || method == kMu;
+  }
+
   // `text` starts with both, and `clock` is the episode of the second. At the start of a document
   // the first is empty.
   void compose(Token first, Token second, std::string_view text, uint64_t clock) {

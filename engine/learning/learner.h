@@ -5,6 +5,7 @@
 
 #include "engine/learning/composer.h"
 #include "engine/learning/episodes.h"
+#include "engine/learning/side_thread.h"
 #include "engine/learning/tuner.h"
 #include "engine/model/model.h"
 
@@ -18,7 +19,8 @@ class Learner {
   // Periodic work happens when the number of categories read is a multiple of this.
   static constexpr uint64_t kBeat = 1000;
 
-  explicit Learner(MutableModel& model);
+  // With more than one thread, a second counts bytes while the first plays. The model is the same.
+  explicit Learner(MutableModel& model, uint32_t threads = 1);
 
   // The next piece of the present document. Its last few bytes wait for the next call.
   void read(std::string_view piece);
@@ -37,7 +39,10 @@ class Learner {
  private:
   uint64_t categories_read() const;
   void learn(bool at_end);
-  void move_window(uint64_t until, bool at_end);
+  void play_until(uint64_t clock, bool at_end);
+  bool move_window(uint64_t until, bool at_end);
+  void note_sighting(Token token, uint64_t clock);
+  void count_until(size_t end);
   void play(size_t waiting);
 
   MutableModel& model_;
@@ -46,6 +51,8 @@ class Learner {
   Composer composer_;
   Ballot ballot_;
   Tuner tuner_;
+  alignas(64) size_t counted_ = 0;  // of the text in view; the side thread's while it has jobs
+  SideThread side_;
 };
 
 }  // namespace catena

@@ -6,8 +6,9 @@
 
 namespace catena {
 
-// Fits the smoothing and the line ends to `text`, which follows `before` and must not have been
-// counted yet. Returns the bits that the text cost, each byte scored before it was learned from.
-double fit_smoothing(Records& records, std::string_view before, std::string_view text);
+// Scores `text`, which the counts must not hold yet, and moves `smoothing` and `line_ends` towards
+// what would have suited it. They may be the records' own. Returns the bits that the text cost.
+double fit_smoothing(const Records& records, std::string_view before, std::string_view text,
+                     Smoothing& smoothing, LineEnds& line_ends);
 
 }  // namespace catena

@@ -1,7 +1,6 @@
 #include "engine/learning/tuner.h"
 
 #include "engine/learning/aimed_length.h"
-#include "engine/learning/smoothing_fit.h"
 #include "engine/prediction/segmenter.h"
 
 namespace catena {
@@ -28,7 +27,7 @@ size_t Tuner::lookahead() const {
                                                                                      : 0;
 }
 
-void Tuner::sample(uint64_t clock, bool composing) {
+void Tuner::sample(uint64_t clock, bool composing, SideThread& side) {
   Records& records = model_.records();
   Lengths& lengths = *records.lengths;
   if (clock % kLongestPause == 0) {
@@ -36,10 +35,25 @@ void Tuner::sample(uint64_t clock, bool composing) {
     lengths.all_targets *= 0.9F;
   }
 
+  const std::string_view behind = model_.stream().view.behind();
+  const std::string_view ahead = model_.stream().view.ahead().substr(0, lookahead());
+  if (model_.settings().order == 0) return sample_gap(behind, ahead, composing);
+  // Both read the smoothing as it was, so they can work side by side.
+  side.post([this, &records, behind, text = ahead.substr(0, pause_at(clock))] {
+    next_smoothing_ = *records.smoothing;
+    next_line_ends_ = *records.line_ends;
+    fit_smoothing(records, behind, text, next_smoothing_, next_line_ends_);
+  });
+  sample_gap(behind, ahead, composing);
+  side.finish();
+  *records.smoothing = next_smoothing_;
+  *records.line_ends = next_line_ends_;
+}
+
+void Tuner::sample_gap(std::string_view behind, std::string_view ahead, bool composing) {
   const Stream& stream = model_.stream();
-  const std::string_view behind = stream.view.behind();
-  const std::string_view ahead = stream.view.ahead().substr(0, lookahead());
   const Settings& settings = model_.settings();
+  Lengths& lengths = *model_.records().lengths;
   const std::vector<Token> tokens = segment(model_, ahead, 1 + settings.right);
   if (tokens.empty()) return;
   const std::string_view target = ahead.substr(0, tokens[0].bytes);
@@ -49,9 +63,7 @@ void Tuner::sample(uint64_t clock, bool composing) {
   if (composing && settings.compose.method == Composition::Method::kAuto && lengths.held == 0)
     aim_length(lengths, tokens[0].characters, !candidates.empty() && candidates[0].text == target,
                settings.order > 0);
-  if (settings.order == 0) return;
-  fit_rank_weights(candidates, target);
-  fit_smoothing(records, behind, ahead.substr(0, pause_at(clock)));
+  if (settings.order > 0) fit_rank_weights(candidates, target);
 }
 
 // Softmax regression with AdaGrad's steps. Evidence is capped, so the weights never freeze.

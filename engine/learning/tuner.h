@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/learning/side_thread.h"
+#include "engine/learning/smoothing_fit.h"
 #include "engine/prediction/gap_filler.h"
 
 namespace catena {
@@ -18,13 +20,16 @@ class Tuner {
 
   // How many bytes ahead a sample may look.
   size_t lookahead() const;
-  void sample(uint64_t clock, bool composing);
+  void sample(uint64_t clock, bool composing, SideThread& side);
 
  private:
+  void sample_gap(std::string_view behind, std::string_view ahead, bool composing);
   void fit_rank_weights(std::span<const Candidate> candidates, std::string_view target);
 
   MutableModel& model_;
   GapFiller filler_;
+  Smoothing next_smoothing_{};
+  LineEnds next_line_ends_{};
 };
 
 }  // namespace catena

@@ -18,12 +18,16 @@ struct Token {
 };
 
 // The category that `text` begins with: the longest match, and never part of a character.
-inline Match first_category(const Vocabulary& vocabulary, std::string_view text, bool as_bytes) {
+inline Token first_token(const Vocabulary& vocabulary, std::string_view text, bool as_bytes) {
   const Match match = vocabulary.longest_match(text);
-  if (match.bytes > 1) [[likely]]
-    return match;
-  const uint32_t primitive = as_bytes ? 1 : first_character(text).size;
-  return match.bytes == primitive ? match : Match{kNoCategory, primitive};
+  const auto bytes = static_cast<uint16_t>(match.bytes);
+  if (bytes > 1) [[likely]] {
+    const bool is_narrow = as_bytes || (bytes <= 8 && Vocabulary::begins_with_ascii(text));
+    return {match.category, bytes,
+            is_narrow ? bytes : static_cast<uint16_t>(vocabulary[match.category].characters)};
+  }
+  const auto primitive = static_cast<uint16_t>(as_bytes ? 1 : first_character(text).size);
+  return {bytes == primitive ? match.category : kNoCategory, primitive, 1};
 }
 
 // The part of a document that is in view, in constant memory: some text behind the cursor, and

@@ -10,10 +10,8 @@ size_t append_tokens(const Model& model, std::string_view text, size_t lookahead
   const bool as_bytes = model.settings().bytes;
   std::string_view rest = text;
   while (rest.size() >= lookahead && tokens.size() < most) {
-    const Match match = first_category(vocabulary, rest, as_bytes);
-    const auto characters = std::max<uint16_t>(vocabulary[match.category].characters, 1);
-    tokens.push_back({match.category, static_cast<uint16_t>(match.bytes), characters});
-    rest.remove_prefix(match.bytes);
+    tokens.push_back(first_token(vocabulary, rest, as_bytes));
+    rest.remove_prefix(tokens.back().bytes);
   }
   return text.size() - rest.size();
 }

@@ -29,7 +29,7 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
     : model_(model),
       plan_(std::move(plan)),
       corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1, plan_.feed),
-      learner_(model),
+      learner_(model, plan_.threads),
       resumer_(model, *this),
       memory_(model.store(), model.settings().memory) {
   if (!plan_.test_inputs.empty())

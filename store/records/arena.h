@@ -25,7 +25,10 @@ class Arena {
   }
   Record& operator[](Id id) { return *reinterpret_cast<Record*>(region_->at(offset_of(id))); }
 
-  void prefetch(Id id) const { region_->prefetch(offset_of(id)); }
+  void prefetch(Id id) const {
+    region_->prefetch(offset_of(id));
+    if (64 % sizeof(Record) != 0) region_->prefetch(offset_of(id) + sizeof(Record) - 1);
+  }
 
  private:
   static uint64_t offset_of(Id id) { return static_cast<uint64_t>(id) * sizeof(Record); }

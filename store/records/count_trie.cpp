@@ -2,23 +2,15 @@
 
 #include <algorithm>
 
+#include "store/records/wave.h"
+
 namespace catena {
 namespace {
 
-constexpr size_t kBatch = 256;
-
-// One start position's way down the trie.
-struct Walk {
-  CountNode* node;
-  CountNode* parent;
-  uint8_t* breadth;
-  uint32_t place;  // of the next child
-};
-
-void broaden(const Walk& walk) {
-  if (*walk.breadth == UINT8_MAX) return;
-  ++*walk.breadth;
-  ++walk.parent->breadth;
+void broaden(const MutableChildren& siblings, CountNode& parent, uint32_t place) {
+  if (siblings.breadths[place] == UINT8_MAX) return;
+  ++siblings.breadths[place];
+  ++parent.breadth;
 }
 
 }  // namespace
@@ -41,37 +33,50 @@ void CountTrie::count(std::string_view text, size_t counted) {
   }
 }
 
-// All the walks go down a level together, so their cache misses overlap. A level's blocks move
-// only while that level is being added to, so pointers into the levels above stay good.
+// A level's blocks move only while that level is being added to, so pointers into the levels above
+// stay good.
 void CountTrie::count_batch(std::string_view text, size_t counted) {
   pool_.reserve(kBatch * (order_ + 1) * 256);
-  CountTotals& totals = *totals_;
-  std::array<Walk, kBatch + kMaxOrder> walks;
-  std::fill_n(walks.begin(), text.size(), Walk{&totals.root, nullptr, nullptr, 0});
-  totals.bytes += text.size() - counted;
+  auto* const base = reinterpret_cast<uint8_t*>(pool_.at(0, 1));
+  totals_->bytes += text.size() - counted;
+
+  Wave wave(*this, text);
+  std::array<Wave::PerStart<CountNode*>, 2> nodes_by_level;
+  std::array<Wave::PerStart<uint16_t>, 2> places_by_level;
+  Wave::PerStart<uint16_t> unfound;
+  std::fill_n(nodes_by_level[0].begin(), text.size(), &totals_->root);
 
   for (size_t depth = 0; depth <= order_ && depth < text.size(); ++depth) {
     const size_t starts = text.size() - depth;
+    const auto& parents = nodes_by_level[depth % 2];
+    const auto& parents_places = places_by_level[1 - depth % 2];
+    auto& nodes = nodes_by_level[1 - depth % 2];  // for now, the grandparents
+    auto& places = places_by_level[depth % 2];
+
     bool first_is_new = false;
-    for (size_t start = 0; start < starts; ++start) {
-      Walk& walk = walks[start];
-      const Children span = children(*walk.node);
-      walk.place = span.find(text[start + depth]);
-      __builtin_prefetch(span.nodes + walk.place);
-      if (walk.place < span.size) continue;
-      add_child(*walk.node, text[start + depth]);
-      ++totals.nodes;
-      if (depth > 0) broaden(walks[start + 1]);
+    for (const size_t start : wave.glance(depth, places, unfound)) {
+      CountNode& parent = *parents[start];
+      places[start] = children(parent).find(text[start + depth]);
+      if (places[start] < parent.fanout) continue;
+      add_child(parent, text[start + depth]);
+      ++totals_->nodes;
+      // The string without its first byte has one more byte before it.
+      if (depth > 0) broaden(edit(*nodes[start + 1]), *nodes[start + 1], parents_places[start + 1]);
       first_is_new |= start == 0;
     }
+    // A document's start counts as a byte before it.
+    if (first_is_new && depth < order_) broaden(edit(*parents[0]), *parents[0], places[0]);
+
     for (size_t start = 0; start < starts; ++start) {
-      Walk& walk = walks[start];
-      const MutableChildren span = edit(*walk.node);
-      walk = {span.nodes + walk.place, walk.node, span.breadths + walk.place, 0};
-      walk.node->count += start + depth >= counted && walk.node->count < UINT32_MAX ? 1 : 0;
-      prefetch_children(*walk.node);
+      const CountNode& parent = *parents[start];
+      uint8_t* const block = base + uint64_t{parent.children} * kSlotBytes;
+      nodes[start] =
+          reinterpret_cast<CountNode*>(block + 2 * slots_for(parent.fanout)) + places[start];
+      __builtin_prefetch(nodes[start]);
     }
-    if (first_is_new && depth < order_) broaden(walks[0]);  // a document's start is before it
+    for (size_t start = counted - std::min(counted, depth); start < starts; ++start)
+      nodes[start]->count += nodes[start]->count < UINT32_MAX ? 1 : 0;
+    if (depth < order_) wave.move(nodes.data(), starts);
   }
 }
 

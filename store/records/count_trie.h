@@ -1,9 +1,5 @@
 #pragma once
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -11,6 +7,7 @@
 #include <string_view>
 
 #include "store/records/block_pool.h"
+#include "store/records/byte_probe.h"
 
 namespace catena {
 
@@ -36,19 +33,14 @@ struct ChildSpan {
   Node* nodes;
   uint32_t size;
 
-  // The place of the child that adds `byte`, or `size` if there is none.
+  // The place of the child that adds `byte`, or `size` if there is none. Loads may overhang the
+  // block, as Region allows.
   uint32_t find(uint8_t byte) const {
-#ifdef __SSE2__  // on every x86-64. Loads may overhang the block, as Region allows.
-    const __m128i wanted = _mm_set1_epi8(static_cast<char>(byte));
+    const ByteProbe probe(byte);
     for (uint32_t at = 0;; at += 16) {
-      const __m128i some = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-      const uint32_t hits = _mm_movemask_epi8(_mm_cmpeq_epi8(some, wanted));
-      const uint32_t place = __builtin_ctz(hits | 1 << 16);
+      const uint32_t place = __builtin_ctz(probe.hits(bytes + at) | 1 << 16);
       if (size <= at + 16 || place < 16) return std::min(at + place, size);
     }
-#else
-    return std::find(bytes, bytes + size, byte) - bytes;
-#endif
   }
 };
 using Children = ChildSpan<const uint8_t, const CountNode>;
@@ -65,6 +57,8 @@ struct CountTotals {
 class CountTrie {
  public:
   static constexpr uint32_t kSlotBytes = 2 + sizeof(CountNode);
+  // Text is counted fastest in multiples of this.
+  static constexpr size_t kBatch = 256;
   using Pool = BlockPool<kSlotBytes, 32>;
 
   CountTrie(Pool pool, Cell<CountTotals> totals, uint32_t order)

@@ -81,6 +81,9 @@ class EdgeGraph {
     const uint32_t weights = sizeof(CategoryId) * group.capacity();
     for (const uint32_t byte : {0U, 64U, 127U, weights, weights + 63})
       pool_.prefetch(group.block, byte);
+    if (group.size <= 32) return;
+    for (const uint32_t byte : {191U, 255U, 319U, 383U, weights + 127, weights + 191})
+      pool_.prefetch(group.block, byte);
   }
 
  private:

@@ -91,13 +91,14 @@ class Vocabulary {
   static uint32_t size_class_of(size_t bytes) { return std::bit_width((bytes - 1) / 16); }
   static uint64_t units_of(size_t bytes) { return uint64_t{1} << size_class_of(bytes); }
 
- private:
+  // With 8 bytes of it.
   static bool begins_with_ascii(std::string_view text) {
     uint64_t word = ~0ULL;
     if (text.size() >= sizeof word) std::memcpy(&word, text.data(), sizeof word);
     return (word & 0x8080808080808080) == 0;
   }
 
+ private:
   void release_text(const Category& category);
   void index(CategoryId id);
   void rebuild_trie(uint64_t nodes);

@@ -3,6 +3,7 @@
 
 #include "engine/merge/shared_vocabulary.h"
 #include "engine/training/trainer.h"
+#include "tools/shell/input_options.h"
 #include "tools/shell/progress.h"
 #include "tools/shell/tool.h"
 #include "tools/shell/training.h"
@@ -105,6 +106,7 @@ int main(int argc, char** argv) {
   app.add_option("--vocabulary-from", vocabulary,
                  "Start a new model from this one's categories and settings, as a shard to merge")
       ->type_name("MODEL");
+  add_threads_option(app, plan.threads);
   add_training_options(app, plan, asked);
   const int status =
       tool.run(argc, argv, [&] { train(tool, path, vocabulary, asked, plan, score_months); });

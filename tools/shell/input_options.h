@@ -11,8 +11,6 @@ namespace catena {
 // How bytes become text.
 void add_decoding_options(CLI::App& app, InputOptions& options);
 
-// --threads. Sets `threads` to its default, the number of processors.
-void add_threads_option(CLI::App& app, uint32_t& threads);
 // The options of every tool that reads text.
 void add_input_options(CLI::App& app, InputOptions& options);
 
