@@ -1,0 +1,88 @@
+#include <catch2/catch.hpp>
+#include <map>
+#include <random>
+#include <set>
+
+#include "engine/model/model.h"
+#include "store/records/checks.h"
+#include "tests/support/models.h"
+
+namespace catena::test {
+namespace {
+
+std::string random_text(std::mt19937_64& random, size_t longest) {
+  std::string text(1 + random() % longest, '\0');
+  for (char& byte : text) byte = "aab\0\xff"[random() % 5];
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("the vocabulary finds the longest match as categories come and go", "[records]") {
+  std::mt19937_64 random(GENERATE(1, 2, 3));
+  MutableModel model(Store::in_memory(), {{"bytes", "true"}});
+  Vocabulary& vocabulary = model.records().vocabulary;
+  std::map<std::string, CategoryId> known;
+  std::string text;
+  for (int round = 0; round < 10; ++round) {
+    for (int i = 0; i < 500; ++i) {
+      text = text.substr(0, random() % 40) + random_text(random, 4);
+      if (!known.contains(text)) known[text] = vocabulary.add(text, text.size(), 0, 0);
+    }
+    std::vector<CategoryId> gone;
+    std::erase_if(known, [&](const auto& entry) {
+      return random() % 3 == 0 && (gone.push_back(entry.second), true);
+    });
+    vocabulary.remove(gone);
+
+    size_t wrong = 0;
+    for (const auto& [category, id] : known) {
+      const std::string query = category.substr(0, random() % 50) + random_text(random, 12);
+      std::string longest = query;
+      while (!longest.empty() && !known.contains(longest)) longest.pop_back();
+      wrong += vocabulary.text(id) != category || vocabulary.find(category) != id ||
+               vocabulary.longest_match(query).bytes != longest.size();
+    }
+    CHECK(wrong == 0);
+    CHECK(vocabulary.size() == known.size());
+  }
+  CHECK(vocabulary.id_limit() < 2000);
+}
+
+TEST_CASE("the count trie holds each short string's count and breadth", "[records]") {
+  const size_t order = GENERATE(1, 3, 8, 16);
+  std::mt19937_64 random(order);
+  MutableModel model(Store::in_memory(), {{"order", std::to_string(order)}});
+  CountTrie& counts = model.records().counts;
+  const std::string text = babble(1, 6000) + noise(1500) + std::string(700, 'a');
+  for (size_t done = 0; done < text.size();) {
+    const size_t end = std::min(done + 1 + random() % (1 << random() % 12), text.size());
+    counts.count(std::string_view(text).substr(0, end), done);
+    done = end;
+  }
+
+  struct Expected {
+    uint32_t count = 0;
+    std::set<int> bytes_before;
+  };
+  std::map<std::string, Expected> strings;
+  for (size_t start = 0; start < text.size(); ++start) {
+    for (size_t length = 1; length <= std::min(order + 1, text.size() - start); ++length) {
+      Expected& expected = strings[text.substr(start, length)];
+      ++expected.count;
+      if (length <= order) expected.bytes_before.insert(start > 0 ? text[start - 1] : 256);
+    }
+  }
+  size_t wrong = 0;
+  for (const auto& [string, expected] : strings) {
+    const Children siblings = counts.children(*counts.find(string.substr(0, string.size() - 1)));
+    const uint32_t place = siblings.find(string.back());
+    wrong += place == siblings.size || siblings.nodes[place].count != expected.count ||
+             siblings.breadths[place] != expected.bytes_before.size();
+  }
+  CHECK(wrong == 0);
+  CHECK(counts.size() == strings.size());
+  check_records(model.records());
+}
+
+}  // namespace catena::test
