@@ -64,6 +64,12 @@ void Evaluator::play(size_t waiting) {
   std::atomic<size_t> next = 0;
   const auto work = [&](Judge& judge) {
     for (size_t i = 0; (i = next++) < offsets.size();) {
+      try {
+        if (on_slice && &judge == &judges_[0]) on_slice();
+      } catch (...) {
+        next = offsets.size();  // stops the helpers too
+        throw;
+      }
       const size_t at = first + i * slice;
       tallies[i] = adapting_ != nullptr
                        ? play_and_learn(at, offsets[i])

@@ -31,6 +31,8 @@ class Evaluator : public TextSink {
   // latter keeps the work on one thread.
   std::function<void(const Document&, const Tally&)> on_document;
   std::function<void(const Gap&, std::string_view target, std::span<const Candidate>)> on_episode;
+  // Optional: called often, and on the caller's thread alone. To stop the evaluation, throw.
+  std::function<void()> on_slice;
 
  private:
   void play(size_t waiting);

@@ -3,13 +3,14 @@ import itertools
 import json
 import os
 import signal
+import sys
 import threading
 import typing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import SOURCE, sentences, tool
+from conftest import BUILD, SOURCE, run, sentences, tool
 
 import catena
 from catena import results
@@ -192,3 +193,17 @@ def test_ctrl_c_stops_endless_texts_at_a_checkpoint():
         catena.train("model", texts=itertools.cycle(sentences(9, 6)), progress=progress)
     assert catena.Model("model").inspect()["episodes"] > 0
     assert tool("catstore", "verify", "model")[0]["ok"]
+
+
+def test_a_process_exits_cleanly_while_daemon_threads_work(model):
+    script = f"""import catena, itertools, sys, threading, time
+model, lines = catena.Model({model.path!r}), itertools.repeat("I am very gl")
+for job in (lambda: model.complete_many(lines), lambda: model.evaluate(texts=lines),
+            lambda: catena.train("new", texts=lines)):
+    threading.Thread(target=job, daemon=True).start()
+class SlowToGo:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+sys.kept = SlowToGo()
+time.sleep(0.1)"""
+    run(sys.executable, "-Bc", script, env={"PYTHONPATH": BUILD / "python"})

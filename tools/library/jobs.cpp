@@ -34,12 +34,15 @@ void feed(const NextTexts& next_texts, TextSink& sink) {
 
 class WatchedOverlap : public Overlap {
  public:
-  WatchedOverlap(const Model& model, TextSink& next, Watch& watch)
-      : Overlap(model, next), watch_(watch) {}
-  void tick(const InputProgress& progress) override { watch_(progress); }
+  WatchedOverlap(const Model& model, Evaluator& evaluator, Watch& watch)
+      : Overlap(model, evaluator), watch_(watch) {
+    evaluator.on_slice = [this] { watch_(progress_); };  // one read can be a second of work
+  }
+  void tick(const InputProgress& progress) override { watch_(progress_ = progress); }
 
  private:
   Watch& watch_;
+  InputProgress progress_;
 };
 
 }  // namespace

@@ -1,5 +1,4 @@
 // catena._native, for the package around it alone. Texts and paths come in as bytes.
-#include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
 #include <bit>
@@ -8,6 +7,7 @@
 #include "store/error.h"
 #include "tools/python/conversion.h"
 #include "tools/python/fitted.h"
+#include "tools/python/gil.h"
 #include "tools/shell/task_views.h"
 #include "tools/shell/views.h"
 
@@ -15,36 +15,40 @@ namespace catena {
 namespace {
 
 using Texts = std::vector<std::string>;
-using NextTexts = std::function<Texts()>;
-using OnProgress = std::function<void(uint64_t, std::optional<uint64_t>)>;
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
+using Released = py::call_guard<WithoutGil>;
 
 // Lets Python handle Ctrl-C while a job runs without the GIL.
-Watch watch_signals(const OnProgress& on_progress = {}) {
+Watch watch_signals(py::handle on_progress = Py_None) {
   return Watch([on_progress](const InputProgress& progress) {
-    const py::gil_scoped_acquire gil;
+    const WithGilAgain gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    if (on_progress) on_progress(progress.done, progress.total);
+    if (!on_progress.is_none())
+      gil.call(on_progress, py::make_tuple(progress.done, progress.total));
   });
 }
 
-Json train(const std::string& path, const Texts& files, const NextTexts& next_texts,
-           const Options& options, const OnProgress& on_progress) {
+TextSource source_of(const Texts& files, py::handle feed) {
+  if (feed.is_none()) return {files};
+  return {files, [feed] { return WithGilAgain().call(feed, py::tuple()).cast<Texts>(); }};
+}
+
+Json train(const std::string& path, const Texts& files, py::handle feed, const Options& options,
+           py::handle on_progress) {
   const Trained trained =
-      train_model(path, {files, next_texts}, options, watch_signals(on_progress));
+      train_model(path, source_of(files, feed), options, watch_signals(on_progress));
   Json result = json_of(trained.point);
   result["skipped_bytes"] = trained.skipped_bytes;
   return result;
 }
 
 // With `adapting`, the path of the model, a private copy of that is evaluated.
-Json evaluate(const Model& model, const Texts& files, const NextTexts& next_texts,
-              const Options& options, int64_t top, const std::string& by,
-              const std::string& adapting, const OnProgress& on_progress) {
+Json evaluate(const Model& model, const Texts& files, py::handle feed, const Options& options,
+              int64_t top, const std::string& by, const std::string& adapting,
+              py::handle on_progress) {
   std::optional<MutableModel> copy;
   const EvaluationRequest request{
       options, top, by, adapting.empty() ? nullptr : &copy.emplace(Store::scratch(adapting))};
-  const Evaluated evaluated = evaluate_model(copy ? *copy : model, {files, next_texts}, request,
+  const Evaluated evaluated = evaluate_model(copy ? *copy : model, source_of(files, feed), request,
                                              watch_signals(on_progress));
   Json result = json_of(evaluated.total);
   result["share_in_training"] = evaluated.share_in_training;
@@ -104,7 +108,7 @@ struct Segments : Segmenter {
       : Segmenter(model, [this](std::span<const Token> more, std::string_view /*text*/) {
           tokens.insert(tokens.end(), more.begin(), more.end());
         }) {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     InputProgress progress;
     for (const std::string& text : texts) {
       pass_document(text, progress, *this);
@@ -187,7 +191,7 @@ std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, c
             {Transfer::automatic, Transfer::none, Transfer::selective, Transfer::whole}),
       value_of<double>("divergence", given),
       value_of<Texts>("sources", given).value_or(Texts())};
-  const py::gil_scoped_release release;
+  const WithoutGil released;
   return std::make_unique<Fitted>(model, name, rows, labels, recipe, earlier, watch_signals());
 }
 
@@ -195,7 +199,7 @@ std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, c
 py::bytes predict(const Fitted& task, const Rows& rows) {
   std::vector<double> table;
   {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     task.predict(rows, 0, watch_signals(), [&](const tasks::Prediction& each) {
       table.push_back(each.label);
       table.insert(table.end(), each.class_scores.begin(), each.class_scores.end());
@@ -255,20 +259,20 @@ void translate(std::exception_ptr thrown) {
 PYBIND11_MODULE(_native, module) {
   module.attr("version") = CATENA_VERSION;
   py::register_local_exception_translator(translate);
-  module.def("train", train, WithoutGil());
+  module.def("train", train, Released());
 
   py::class_<Model>(module, "Model")
       .def(py::init([](const std::string& path) {
-        const py::gil_scoped_release release;
+        const WithoutGil released;
         return std::make_unique<Model>(path);
       }))
-      .def("evaluate", evaluate, WithoutGil())
-      .def("inspect", inspect, WithoutGil())
-      .def("listing", list, WithoutGil())
+      .def("evaluate", evaluate, Released())
+      .def("inspect", inspect, Released())
+      .def("listing", list, Released())
       .def("segment", segment_each)
-      .def("fill", fill, WithoutGil())
-      .def("complete", complete, WithoutGil())
-      .def("score", score, WithoutGil());
+      .def("fill", fill, Released())
+      .def("complete", complete, Released())
+      .def("score", score, Released());
 
   py::class_<Rows>(module, "Rows")
       .def(py::init(&rows_of), py::keep_alive<1, 5>(), py::keep_alive<1, 6>(),
@@ -278,8 +282,8 @@ PYBIND11_MODULE(_native, module) {
       .def("describe", describe_task)
       .def("class_ids", class_ids)
       .def("predict", predict)
-      .def("explain", explain, WithoutGil())
-      .def("save", &Fitted::save, WithoutGil())
+      .def("explain", explain, Released())
+      .def("save", &Fitted::save, Released())
       .def(py::pickle(&pack, [](const py::list& parts) {
         return std::make_unique<Fitted>(parts.cast<Texts>());
       }));
@@ -289,7 +293,7 @@ PYBIND11_MODULE(_native, module) {
       [](const std::string& model, const std::string& name) {
         return std::make_unique<Fitted>(model, name);
       },
-      WithoutGil());
+      Released());
 }
 
 }  // namespace catena

@@ -70,6 +70,13 @@ def write_wheel(packages: Path, folder: str) -> str:
     return f"{NAME}-{tag}.whl"
 
 
+def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: Any = None) -> str:
+    info = Path(metadata_directory, f"{NAME}.dist-info")
+    info.mkdir()
+    (info / "METADATA").write_text(metadata())
+    return info.name
+
+
 def build_wheel(wheel_directory: str, config_settings: Any = None,
                 metadata_directory: str | None = None) -> str:
     compile_package()
