@@ -48,13 +48,15 @@ TEST_CASE("each command leaves the old model or the new, whatever fails", "[faul
   const std::string command =
       GENERATE("cattrain disk/out first.txt", "cattrain disk/m new.txt", "catstore compact disk/m",
                "catstore forget disk/m hunter2", "catstore copy disk/m disk/out",
-               "catstore import disk/out export", "catexport disk/m -o disk/out");
+               "catstore import disk/out export", "catexport disk/m -o disk/out",
+               "catstore merge disk/out disk/m shard");
   CAPTURE(command);
   Scratch scratch;
   fs::create_directory(scratch / "disk");
   train_small(scratch, "disk/m", 1);
   scratch.write("new.txt", babble(5, 200));
   scratch.must("catexport disk/m -o export && cp -r disk start");
+  scratch.must("cattrain shard --vocabulary-from disk/m new.txt");
   const uint64_t before = sound_digest(scratch);
   scratch.must(command);
   const uint64_t after = sound_digest(scratch);

@@ -6,10 +6,14 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/exchange.h"
+#include "engine/merge/merge.h"
 #include "engine/upkeep/forget.h"
 #include "engine/upkeep/verify.h"
 #include "tools/shell/output.h"
+#include "tools/shell/progress.h"
 #include "tools/shell/tool.h"
+#include "tools/shell/training.h"
+#include "tools/shell/views.h"
 
 namespace catena {
 namespace {
@@ -89,6 +93,15 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
         model, fmt::join(gone.still_in, ", "));
 }
 
+void run_merge(const Tool& tool, const std::vector<std::string>& models, const std::string& out,
+               MergeOptions options) {
+  Progress progress(tool.quiet());
+  options.on_progress = [&](const InputProgress& done) { progress.update(done); };
+  const HistoryPoint merged = merge_models(models, out, options);
+  progress.clear();
+  tool.json() ? print_json(json_of(merged)) : print_line(printable(out) + ": " + describe(merged));
+}
+
 void report_new(const Tool& tool, const std::string& model) {
   tool.json() ? print_json({{"model", model}}) : print_line(printable(model) + ": written");
 }
@@ -126,8 +139,22 @@ int main(int argc, char** argv) {
                                   "  catstore import restored model.catena");
   importing.add_option("OUT", out, "The new model's directory")->required();
   importing.add_option("FILE", file, "The export; - for standard input")->required();
+  std::vector<std::string> models;
+  MergeOptions merge;
+  CLI::App& merging = tool.verb("merge", "Join models that learned shards over one vocabulary",
+                                "  cattrain words sample.txt\n"
+                                "  cattrain a --vocabulary-from words a.txt\n"
+                                "  cattrain b --vocabulary-from words b.txt\n"
+                                "  catstore merge model a b");
+  merging.add_option("OUT", out, "The new model's directory")->required();
+  merging.add_option("MODEL", models, "The models, which are not changed")->required();
+  merging.add_option("--memory", merge.memory, "The new model's budget [the models' largest]")
+      ->type_name("SIZE");
+  merging.add_flag("--allow-repeats", merge.allow_repeats,
+                   "Merge models that learned the same text, and so count it again");
 
   return tool.run(argc, argv, [&] {
+    if (merging) return run_merge(tool, models, out, merge);
     if (*verifying) return run_verify(tool, model);
     if (*compacting) return run_compact(tool, model);
     if (*forgetting) return run_forget(tool, model, text ? *text : text_from_standard_input());

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "store/records/count_trie.h"
+
+namespace catena {
+
+// Adds one trie's counts to another's of the same order, as if that had counted both texts.
+class CountSum {
+ public:
+  // Gets the share of the work that is done.
+  using Step = std::function<void(double)>;
+
+  // If the sum would take over `most_slots`, only its most frequent strings stay.
+  static void add(CountTrie& into, const CountTrie& from, uint64_t most_slots, const Step& step);
+
+ private:
+  // Counts are ranked in levels, eight to a doubling.
+  static constexpr uint32_t kLevels = 8 * 33;
+  static uint32_t level_of(uint32_t count);
+
+  CountSum(CountTrie& into, const CountTrie& from, bool may_overflow)
+      : into_(into), from_(from), may_overflow_(may_overflow) {}
+
+  void add_known(const Children& theirs, uint32_t index, const MutableChildren& own,
+                 CountNode* rest);
+  void make_room(uint64_t most_slots);
+  void add_new(const Children& theirs, uint32_t index, CountNode& parent);
+  Children fetch_children(const CountNode& theirs) const;
+
+  CountTrie& into_;
+  const CountTrie& from_;
+  bool may_overflow_;
+  std::array<uint64_t, kLevels> strings_{};  // of the sum, by level; only if it may overflow
+  uint32_t least_level_ = 0;
+};
+
+}  // namespace catena
