@@ -15,10 +15,12 @@ inline uint32_t aimed_length(const Lengths& lengths) {
   return kAimedLengths[std::min<size_t>(lengths.lengthenings, kAimedLengths.size() - 1)];
 }
 
+// At their peak, summed scores cover this share of what ranked ones do.
+constexpr float kUnrankedCoverage = 0.45F;
+
 // Notes how a sampled gap went. Matching is length times coverage, and on text of every kind it
 // peaks where a little over half of the characters are predicted. So the length grows when
-// coverage is surely well above that, and shrinks when it is surely well below. Summed scores
-// cover less at their peak than ranked ones.
+// coverage is surely well above that, and shrinks when it is surely well below.
 inline void aim_length(Lengths& lengths, uint32_t characters, bool matched, bool ranked) {
   constexpr float kMemory = 400;
   const float kept = lengths.samples < kMemory ? 1 : 1 - 1 / kMemory;
@@ -30,7 +32,7 @@ inline void aim_length(Lengths& lengths, uint32_t characters, bool matched, bool
   const float coverage = lengths.matched / lengths.characters;
   const float doubt = 0.5F / std::sqrt(lengths.samples);
   const uint32_t length = aimed_length(lengths);
-  const float scale = ranked ? 1 : 0.45F;
+  const float scale = ranked ? 1 : kUnrankedCoverage;
   const float ample = (length < 5 ? 0.63F : length < 11 ? 0.6F : 0.8F) * scale;
   if (coverage - doubt > ample && lengths.lengthenings + 1 < kAimedLengths.size()) {
     ++lengths.lengthenings;

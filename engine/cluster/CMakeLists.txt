@@ -1,0 +1,1 @@
+catena_engine_part(cluster catena_merge catena_training)

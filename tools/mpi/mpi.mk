@@ -1,0 +1,10 @@
+# `make mpi` builds cattrain-mpi. From then on, so does `make`.
+.PHONY: mpi configure-mpi
+test lint: configure-mpi
+
+configure-mpi: configure
+	@.ci/install mpi
+	@grep -q cattrain-mpi $(BUILD)/build.ninja || cmake -S . -B $(BUILD)
+
+mpi: configure-mpi
+	@$(COMPILE) cattrain-mpi
