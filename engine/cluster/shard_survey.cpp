@@ -77,6 +77,7 @@ Sample sample_for(const TrainingPlan& plan, const Settings& settings, uint32_t r
 // eight times the text gives to it, until the budget is full.
 uint32_t lengthenings_for_whole(const Model& sample, uint32_t times) {
   constexpr double kBestCoverage = 0.58, kCoveragePerStep = 0.13, kMostGrowth = 2;
+  constexpr uint32_t kMostSteps = 6;  // longer steps than these need far more coverage
   const Lengths& lengths = *sample.records().lengths;
   if (sample.settings().compose.method != Composition::Method::kAuto) return 0;
   // Just after a step few gaps have been tried, so some are assumed.
@@ -86,7 +87,7 @@ uint32_t lengthenings_for_whole(const Model& sample, uint32_t times) {
       (lengths.matched / scale + assumed * kBestCoverage) / (lengths.characters + assumed);
   const double steps = lengths.lengthenings + (coverage - kBestCoverage) / kCoveragePerStep +
                        std::min(std::log2(times) / 3, kMostGrowth);
-  return std::clamp<double>(std::round(steps), 0, kAimedLengths.size() - 1);
+  return std::clamp<double>(std::round(steps), 0, std::max(lengths.lengthenings, kMostSteps));
 }
 
 std::vector<Mark> marks_of_cut_file(const TrainingPlan& plan, Shard shard) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "engine/learning/budget.h"
 #include "engine/learning/composer.h"
@@ -17,7 +18,11 @@ namespace {
 // Categories between looks at the budget.
 constexpr uint64_t kBeat = 256;
 
-// Adds one model after another to a new one.
+uint64_t bytes_of_counts(const Records& records) {
+  return records.counts.slots() * CountTrie::kSlotBytes;
+}
+
+// Adds one model after another to a new one, all but the counts.
 class Merger {
  public:
   // `episodes` are those of all the models together.
@@ -33,24 +38,12 @@ class Merger {
     into_.clock->episodes += from.clock->episodes;
     into_.clock->characters += from.clock->characters;
 
-    // The counts leave room for both graphs, or else half of the budget.
-    const uint64_t limit = counted_limit(merged_.settings().memory);
-    const uint64_t graphs =
-        std::max(std::min(graph_bytes(into_) + graph_bytes(from), limit / 2), graph_bytes(into_));
-    const uint64_t room = limit - std::min(limit, graphs);
-    const double counts = 1 - static_cast<double>(graph_bytes(from)) / counted_bytes(from);
-    CountSum::add(into_.counts, from.counts, room / CountTrie::kSlotBytes,
-                  [&](double done) { step(counts * done); });
     add_categories(from);
-    average_groups(from, [&](double done) { step(counts + (1 - counts) * done); });
+    average_groups(from, step);
     keep_in_budget(merged_, episodes_);
   }
 
  private:
-  static uint64_t graph_bytes(const Records& records) {
-    return counted_bytes(records) - records.counts.slots() * CountTrie::kSlotBytes;
-  }
-
   // Each model's last episodes get their share of the recent outcomes.
   void add_outcomes(const Records& from) {
     const double kept = std::min(1.0, static_cast<double>(kRecentEpisodes) / episodes_);
@@ -186,11 +179,20 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   check_mergeable(parts);
   if (!options.allow_repeats) check_disjoint(parts);
 
-  uint64_t episodes = 0, bytes = 0, done = 0;
+  uint64_t episodes = 0, bytes = 0, counts = 0;
   for (const Part& part : parts) {
     episodes += part.model.records().clock->episodes;
     bytes += counted_bytes(part.model.records());
+    counts += bytes_of_counts(part.model.records());
   }
+  uint64_t done = 0;
+  const auto next_steps = [&](uint64_t size) {
+    return [&, size, before = std::exchange(done, done + size)](double share) {
+      if (options.on_progress)
+        options.on_progress({before + static_cast<uint64_t>(share * size), bytes});
+    };
+  };
+
   MutableModel merged(Store::create(out), settings_for(parts, options));
   Records& records = merged.records();
   records.clock->period_start = episodes;
@@ -198,16 +200,24 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   const uint32_t passes = copy_logs(parts, merged.store());
   copy_tasks(parts, merged.store());
 
+  // The graph leaves the counts what they may need, up to half of the budget. They take the rest.
+  uint64_t& memory = merged.state().settings.memory;
+  const uint64_t limit = counted_limit(memory), reserved = std::min(counts, limit / 2);
+  memory -= reserved;
   Merger merger(merged, episodes);
-  for (; !parts.empty(); parts.pop_front()) {  // so that only one at a time takes memory
-    const Part& part = parts.front();
-    const uint64_t own = counted_bytes(part.model.records());
-    merger.add(part.model.records(), [&](double share) {
-      if (options.on_progress)
-        options.on_progress({done + static_cast<uint64_t>(share * own), bytes});
-    });
-    done += own;
+  for (const Part& part : parts) {
+    const Records& from = part.model.records();
+    merger.add(from, next_steps(counted_bytes(from) - bytes_of_counts(from)));
   }
+  memory += reserved;
+  const uint64_t room = limit - std::min(limit, counted_bytes(records));
+  for (; !parts.empty(); parts.pop_front()) {
+    const Records& from = parts.front().model.records();
+    CountSum::add(records.counts, from.counts, room / CountTrie::kSlotBytes,
+                  next_steps(bytes_of_counts(from)));
+  }
+  keep_in_budget(merged, episodes);
+
   const HistoryPoint point = history_point(records, passes);
   merged.store().append(kHistoryLog, encode(point));
   merged.checkpoint();

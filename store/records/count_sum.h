@@ -17,24 +17,25 @@ class CountSum {
   static void add(CountTrie& into, const CountTrie& from, uint64_t most_slots, const Step& step);
 
  private:
-  // Counts are ranked in levels, eight to a doubling.
-  static constexpr uint32_t kLevels = 8 * 33;
-  static uint32_t level_of(uint32_t count);
+  // Strings are ranked by count, in eight levels to a doubling, and then by shortness.
+  static constexpr uint32_t kLengths = kMaxOrder + 1;
+  static constexpr uint32_t kRanks = 8 * 33 * kLengths;
+  static uint32_t rank_of(uint32_t count, uint32_t length);
 
   CountSum(CountTrie& into, const CountTrie& from, bool may_overflow)
       : into_(into), from_(from), may_overflow_(may_overflow) {}
 
-  void add_known(const Children& theirs, uint32_t index, const MutableChildren& own,
-                 CountNode* rest);
+  void add_known(const Children& theirs, uint32_t index, uint32_t length,
+                 const MutableChildren& own, CountNode* rest);
   void make_room(uint64_t most_slots);
-  void add_new(const Children& theirs, uint32_t index, CountNode& parent);
+  void add_new(const Children& theirs, uint32_t index, uint32_t length, CountNode& parent);
   Children fetch_children(const CountNode& theirs) const;
 
   CountTrie& into_;
   const CountTrie& from_;
   bool may_overflow_;
-  std::array<uint64_t, kLevels> strings_{};  // of the sum, by level; only if it may overflow
-  uint32_t least_level_ = 0;
+  std::array<uint64_t, kRanks> strings_{};  // of the sum, by rank; only if it may overflow
+  uint32_t least_rank_ = 0;
 };
 
 }  // namespace catena
