@@ -14,7 +14,7 @@ import numpy as np
 
 import catena
 
-ROUNDS = 3
+ROUNDS = 4
 Job = tuple[str, Callable[[], object]]
 
 
@@ -32,10 +32,10 @@ def model_jobs(novels: dict[str, str]) -> dict[str, Job]:
     lines = [line for text in texts for line in text.splitlines(True)]
     held_out = [line for line in novels["mansfieldpark"].splitlines() if line]
     prefixes, gaps = [line[:30] for line in held_out], [(s[:30], s[34:]) for s in held_out]
-    book, many = "".join(texts), held_out * 5
+    book, many = "".join(texts), held_out * 3
     write("train.txt", [book])
     write("lines.jsonl", [json.dumps({"text": line}) for line in lines])
-    write("test.txt", held_out[:4000])
+    write("test.txt", held_out[:2000])
     write("many.txt", many)
     write("prefixes.txt", prefixes)
     write("gaps.jsonl", [json.dumps({"left": left, "right": right}) for left, right in gaps])
@@ -50,7 +50,8 @@ def model_jobs(novels: dict[str, str]) -> dict[str, Job]:
                         lambda: catena.train("new", texts=lines)),
         "evaluate": ("cateval model test.txt", lambda: model().evaluate("test.txt")),
         "segment": ("catpredict segment model train.txt", lambda: model().segment(book)),
-        "segment_many": ("catpredict segment model train.txt", lambda: model().segment_many(lines)),
+        "segment_many": ("catpredict segment model lines.jsonl --field text",
+                         lambda: model().segment_many(lines)),
         "fill_many": ("catpredict fill model < gaps.jsonl", lambda: model().fill_many(gaps)),
         "complete_many": ("catpredict complete model < prefixes.txt",
                           lambda: model().complete_many(prefixes)),

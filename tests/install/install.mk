@@ -3,7 +3,7 @@
 # TESTS picks among the Catch2 tests, and so leaves these out.
 test: $(if $(TESTS),,test-python)
 
-test-python: installable python
+test-python: configure-mpi installable python
 	@.ci/install test-python
 	BUILD=$(BUILD) /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/install tests/python \
 	  $(PYTEST)

@@ -43,7 +43,7 @@ def test_texts_and_files_make_the_model_that_cattrain_makes(passes):
     Path("in.jsonl").write_text("".join(json.dumps({"body": text}) + "\n" for text in texts))
     expected, = tool("cattrain", "tool", "in.jsonl", "--field=body", f"--passes={passes}",
                      "--rate=0.02", "--no-ratings")
-    options = dict(passes=passes, rate=0.02, no_ratings=True, bytes=False, seed=None)
+    options = dict(passes=passes, rate=0.02, no_ratings=True, bytes=False, seed=None, threads=2)
     assert typed(catena.train("texts", texts=iter(texts), **options),
                  results.Training).items() <= expected.items()
     catena.train("files", Path().glob("*.jsonl"), field="body", **options)

@@ -76,7 +76,10 @@ Trained train_model(const std::filesystem::path& path, const TextSource& source,
                     const Options& options, Watch watch) {
   TrainingPlan plan;
   SettingValues asked;
-  parse_options(options, [&](CLI::App& app) { add_training_options(app, plan, asked); });
+  parse_options(options, [&](CLI::App& app) {
+    add_threads_option(app, plan.threads);
+    add_training_options(app, plan, asked);
+  });
   check(source, plan.reading);
 
   // The trainer must be asked to stop, and not thrown out of, to keep what it has learned.

@@ -27,6 +27,8 @@ def rows_of(X: Any, names: list[str]) -> tuple[_native.Rows, int | None]:
         if missing := [name for name in names if name not in X.columns]:
             raise UsageError(f"X lacks the column {missing[0]!r}")
         X = X[names]
+    if hasattr(X, "__array__"):
+        X = np.asarray(X)
 
     if hasattr(X, "tocsr"):
         X = X.tocsr(copy=True)
