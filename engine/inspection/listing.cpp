@@ -32,21 +32,13 @@ double key_of(const Model& model, CategoryId id, ListOrder order) {
   return 0;
 }
 
-}  // namespace
-
-const std::map<std::string, ListOrder>& list_orders() {
-  static const std::map<std::string, ListOrder> orders = {{"frequency", ListOrder::kFrequency},
-                                                          {"length", ListOrder::kLength},
-                                                          {"rating", ListOrder::kRating},
-                                                          {"degree", ListOrder::kDegree}};
-  return orders;
-}
-
-std::vector<ListEntry> list_categories(const Model& model, const ListQuery& query) {
+// for_each(visit) offers the categories to choose from.
+template <class ForEach>
+std::vector<ListEntry> best_of(const Model& model, const ListQuery& query, ForEach for_each) {
   const Vocabulary& vocabulary = model.vocabulary();
   using Rank = std::tuple<double, double, CategoryId>;  // the least comes first
   std::priority_queue<Rank> best;
-  vocabulary.for_each([&](CategoryId id) {
+  for_each([&](CategoryId id) {
     const uint64_t frequency = vocabulary[id].frequency;
     if (frequency < query.min_frequency) return;
     if (!query.containing.empty() &&
@@ -65,6 +57,28 @@ std::vector<ListEntry> list_categories(const Model& model, const ListQuery& quer
   }
   std::ranges::reverse(entries);
   return entries;
+}
+
+}  // namespace
+
+const std::map<std::string, ListOrder>& list_orders() {
+  static const std::map<std::string, ListOrder> orders = {{"frequency", ListOrder::kFrequency},
+                                                          {"length", ListOrder::kLength},
+                                                          {"rating", ListOrder::kRating},
+                                                          {"degree", ListOrder::kDegree}};
+  return orders;
+}
+
+std::vector<ListEntry> list_categories(const Model& model, const ListQuery& query) {
+  return best_of(model, query, [&](auto visit) { model.vocabulary().for_each(visit); });
+}
+
+std::vector<ListEntry> list_categories(const Model& model, const CategoryIndex& index,
+                                       const ListQuery& query) {
+  const std::vector<CategoryId> found =
+      index.find(query.containing, query.min_frequency,
+                 query.order == ListOrder::kFrequency ? query.top : SIZE_MAX);
+  return best_of(model, query, [&](auto visit) { std::ranges::for_each(found, visit); });
 }
 
 }  // namespace catena

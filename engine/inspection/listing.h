@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/inspection/category_index.h"
 #include "engine/model/model.h"
 
 namespace catena {
@@ -30,5 +31,8 @@ struct ListEntry {
 
 // The categories that come first in the order asked for. Reads the whole vocabulary.
 std::vector<ListEntry> list_categories(const Model& model, const ListQuery& query);
+// The same, from an index of this model. Quick in the order of frequency.
+std::vector<ListEntry> list_categories(const Model& model, const CategoryIndex& index,
+                                       const ListQuery& query);
 
 }  // namespace catena

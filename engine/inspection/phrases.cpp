@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <unordered_map>
 
 #include "engine/prediction/words.h"
 
 namespace catena {
 namespace {
 
-using Frequencies = std::map<std::string_view, uint64_t>;
+using Frequencies = std::unordered_map<std::string_view, uint64_t>;
 
 std::vector<std::string_view> words_in(std::string_view text) {
   std::vector<std::string_view> words;
@@ -28,10 +28,16 @@ std::string_view trimmed(const std::vector<std::string_view>& words) {
 
 }  // namespace
 
-std::vector<Phrase> telling_phrases(const Model& model, const ListQuery& query) {
-  if (model.settings().compose.method != Composition::Method::kPhrases)
-    throw Error("this model's categories are not phrases; train one with --compose phrases");
+bool has_phrases(const Model& model) {
+  return model.settings().compose.method == Composition::Method::kPhrases;
+}
 
+void require_phrases(const Model& model) {
+  if (!has_phrases(model))
+    throw Error("this model's categories are not phrases; train one with --compose phrases");
+}
+
+std::vector<Phrase> all_phrases(const Model& model) {
   const Vocabulary& vocabulary = model.vocabulary();
   Frequencies of_words, of_phrases;
   double all_words = 0;
@@ -46,8 +52,6 @@ std::vector<Phrase> telling_phrases(const Model& model, const ListQuery& query) 
 
   std::vector<Phrase> phrases;
   for (const auto& [text, frequency] : of_phrases) {
-    if (frequency < query.min_frequency || text.find(query.containing) == std::string::npos)
-      continue;
     // The bits that its words cost apart, less what the phrase costs, for each join.
     const std::vector<std::string_view> words = words_in(text);
     double saved = -std::log2(all_words / frequency);
@@ -55,9 +59,26 @@ std::vector<Phrase> telling_phrases(const Model& model, const ListQuery& query) 
     const double per_join = std::max(saved, 0.0) / std::sqrt(words.size() - 1);
     phrases.push_back({std::string(text), frequency, per_join * per_join * std::sqrt(frequency)});
   }
-  std::ranges::stable_sort(phrases, std::greater{}, &Phrase::weight);
-  phrases.resize(std::min(phrases.size(), query.top));
+  std::ranges::sort(phrases, [](const Phrase& a, const Phrase& b) {
+    return a.weight != b.weight ? a.weight > b.weight : a.text < b.text;
+  });
   return phrases;
+}
+
+std::vector<Phrase> select_phrases(std::span<const Phrase> all, const ListQuery& query) {
+  std::vector<Phrase> selected;
+  for (const Phrase& phrase : all) {
+    if (selected.size() == query.top) break;
+    if (phrase.frequency >= query.min_frequency &&
+        phrase.text.find(query.containing) != std::string::npos)
+      selected.push_back(phrase);
+  }
+  return selected;
+}
+
+std::vector<Phrase> telling_phrases(const Model& model, const ListQuery& query) {
+  require_phrases(model);
+  return select_phrases(all_phrases(model), query);
 }
 
 }  // namespace catena

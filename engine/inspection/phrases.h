@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,16 @@ struct Phrase {
   double weight;
 };
 
-// The most telling categories of several words, of a model trained with --compose phrases. The
-// query's order is not used.
+// Whether the model was trained with --compose phrases. The second throws if not.
+bool has_phrases(const Model& model);
+void require_phrases(const Model& model);
+
+// Every category of several words, the most telling first. Reads the whole vocabulary.
+std::vector<Phrase> all_phrases(const Model& model);
+// The first of them that the query asks for. Its order is not used.
+std::vector<Phrase> select_phrases(std::span<const Phrase> all, const ListQuery& query);
+
+// Both steps at once, for a model that must have phrases.
 std::vector<Phrase> telling_phrases(const Model& model, const ListQuery& query);
 
 }  // namespace catena

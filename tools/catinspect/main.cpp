@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "tools/catinspect/serve.h"
 #include "tools/catinspect/tables.h"
 #include "tools/shell/tool.h"
 #include "tools/shell/views.h"
@@ -11,15 +12,16 @@ int main(int argc, char** argv) {
             "  catinspect model \"ther \"\n"
             "  catinspect model --search Sir\n"
             "  catinspect model --phrases --top 30\n"
-            "  catinspect model --top 20 --by length --min-frequency 5");
+            "  catinspect model --top 20 --by length --min-frequency 5\n"
+            "  catinspect model --serve");
   std::string path, text, order = "frequency";
   ListQuery query;
   CLI::App& app = tool.app();
   app.add_option("MODEL", path, "The model's directory")->required();
   auto* node =
       app.add_option("TEXT", text, "The node to show; put -- before one that starts with -");
-  const auto* top = app.add_option("--top", query.top, "Entries in each list [10]")
-                        ->check(CLI::Range(1U, UINT32_MAX));
+  auto* top = app.add_option("--top", query.top, "Entries in each list [10]")
+                  ->check(CLI::Range(1U, UINT32_MAX));
   const std::array listing = {
       app.add_option("--search", query.containing, "List the categories that contain this text"),
       app.add_option("--by", order, "The order of the list [frequency]")
@@ -29,14 +31,26 @@ int main(int argc, char** argv) {
   auto* census = app.add_flag("--census")
                      ->description("Count the categories by frequency and by length")
                      ->excludes(node);
-  const auto* phrases = app.add_flag("--phrases")
-                            ->description("List the most telling phrases")
-                            ->excludes(node)
-                            ->excludes(census)
-                            ->excludes(listing[1]);
+  auto* phrases = app.add_flag("--phrases")
+                      ->description("List the most telling phrases")
+                      ->excludes(node)
+                      ->excludes(census)
+                      ->excludes(listing[1]);
   for (CLI::Option* option : listing) option->excludes(node)->excludes(census);
+  auto* serving = app.add_flag("--serve")
+                      ->description("Show the model as a web page, to this user only")
+                      ->excludes(node, top, census, phrases, listing[0], listing[1], listing[2]);
+  uint16_t port = 0;
+  app.add_option("--port", port, "The page's port on 127.0.0.1 [any that is free]")->needs(serving);
 
   return tool.run(argc, argv, [&] {
+    if (*serving) {
+      return serve(path, port, [&](const std::string& url) {
+        tool.json() ? print_json({{"url", url}}) : print_line(url);
+        flush_output();
+        tool.say("open this address in a browser; Ctrl-C stops the server");
+      });
+    }
     const Model model(path);
     const auto show = [&](const auto& result) {
       tool.json() ? print_json(json_of(result)) : print_table(result);

@@ -2,16 +2,14 @@
 
 #include "engine/prediction/segmenter.h"
 #include "tools/catpredict/verbs.h"
+#include "tools/shell/views.h"
 #include "tools/shell/watched_sink.h"
 
 namespace catena {
 namespace {
 
 std::string line_for(CategoryId id, std::string_view text, bool json) {
-  if (!json) return in_quotes(text) + '\n';
-  Json value = {{"id", id == kNoCategory ? Json() : Json(id)}};
-  value.update(text_json(text));
-  return dump(value) + '\n';
+  return (json ? dump(json_of(Segment{id, text, {}, {}})) : in_quotes(text)) + '\n';
 }
 
 }  // namespace

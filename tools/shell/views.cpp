@@ -146,6 +146,14 @@ Json json_of(const std::vector<Phrase>& phrases) {
   return {{"phrases", list}};
 }
 
+Json json_of(const Segment& segment) {
+  Json value = {{"id", segment.category == kNoCategory ? Json() : Json(segment.category)}};
+  value.update(text_json(segment.text));
+  if (segment.bits) value["bits"] = *segment.bits;
+  if (segment.rank) value["rank"] = *segment.rank;
+  return value;
+}
+
 Json json_of(std::span<const Candidate> candidates) {
   Json list = Json::array();
   for (const Candidate& candidate : candidates)

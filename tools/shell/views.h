@@ -5,6 +5,7 @@
 #include "engine/inspection/listing.h"
 #include "engine/inspection/node_report.h"
 #include "engine/inspection/phrases.h"
+#include "engine/inspection/surprise.h"
 #include "engine/prediction/gap_filler.h"
 #include "engine/prediction/novelty.h"
 #include "tools/shell/output.h"
@@ -20,6 +21,7 @@ Json json_of(const Breakdown& breakdown);
 Json json_of(const Census& census);
 Json json_of(const NodeReport& node);
 Json json_of(const std::vector<Phrase>& phrases);
+Json json_of(const Segment& segment);
 Json json_of(std::span<const Candidate> candidates);
 Json json_of(const std::vector<Completion>& completions);
 Json json_of(std::string_view line, const LineScore& score);

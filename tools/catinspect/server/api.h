@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/catinspect/server/follower.h"
+#include "tools/catinspect/server/http.h"
+
+namespace catena {
+
+// The JSON that the page asks for under api/NAME, or nothing if there is no such name. Throws
+// UsageError if the question is at fault. docs/browser.md lists them.
+std::optional<std::string> answer(const Follower& follower, std::string_view name,
+                                  const Parameters& parameters);
+
+// {"error": message}
+std::string error_json(std::string_view message);
+
+}  // namespace catena
