@@ -1,6 +1,7 @@
 AUSTEN := $(BUILD)/data/austen
+SAMPLES := $(BUILD)/samples
 
-.PHONY: austen demo
+.PHONY: austen demo samples
 
 demo: all austen
 	@tools/demo/demo.sh $(BIN) $(AUSTEN) $(BUILD)/demo
@@ -11,3 +12,9 @@ austen: $(AUSTEN)/sensesensibility.txt
 $(AUSTEN)/sensesensibility.txt:
 	@.ci/install demo
 	@tools/demo/fetch_austen.sh $(AUSTEN)
+
+samples: $(SAMPLES)/tuesday.log
+
+# The last to be written.
+$(SAMPLES)/tuesday.log: tools/demo/samples.py $(AUSTEN)/sensesensibility.txt
+	@/usr/bin/python3 $< $(AUSTEN) $(SAMPLES)
