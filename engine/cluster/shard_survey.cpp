@@ -62,6 +62,8 @@ Sample sample_for(const TrainingPlan& plan, const Settings& settings, uint32_t r
     sample.settings.left = 1;
     sample.settings.right = sample.settings.order = 0;
     sample.settings.rate = 0.5;
+  } else if (settings.order == 0) {
+    sample.settings.order = Settings{}.order;  // the counts tell which length fits
   }
   const uint64_t parts = is_auto ? 8 : 4;
   const uint64_t wanted =
@@ -73,21 +75,10 @@ Sample sample_for(const TrainingPlan& plan, const Settings& settings, uint32_t r
   return sample;
 }
 
-// Matching peaks near one coverage. Each step of length takes about as much from the coverage as
-// eight times the text gives to it, until the budget is full.
+// Each doubling of the text makes a few more stretches easy, until the budget is full.
 uint32_t lengthenings_for_whole(const Model& sample, uint32_t times) {
-  constexpr double kBestCoverage = 0.58, kCoveragePerStep = 0.13, kMostGrowth = 2;
-  constexpr uint32_t kMostSteps = 6;  // longer steps than these need far more coverage
-  const Lengths& lengths = *sample.records().lengths;
   if (sample.settings().compose.method != Composition::Method::kAuto) return 0;
-  // Just after a step few gaps have been tried, so some are assumed.
-  const double assumed = 50.0 * aimed_length(lengths);
-  const double scale = sample.settings().order > 0 ? 1 : kUnrankedCoverage;
-  const double coverage =
-      (lengths.matched / scale + assumed * kBestCoverage) / (lengths.characters + assumed);
-  const double steps = lengths.lengthenings + (coverage - kBestCoverage) / kCoveragePerStep +
-                       std::min(std::log2(times) / 3, kMostGrowth);
-  return std::clamp<double>(std::round(steps), 0, std::max(lengths.lengthenings, kMostSteps));
+  return fitting_step(*sample.records().lengths, 0.027F * std::min(std::log2(times), 6.0));
 }
 
 std::vector<Mark> marks_of_cut_file(const TrainingPlan& plan, Shard shard) {

@@ -138,8 +138,9 @@ Tally Evaluator::play_and_learn(size_t at, size_t offset) {
   const std::string_view target = text.substr(offset, window[at].bytes);
   if (settings.order > 0) {
     Records& records = adapting_->records();
-    tally.bits = fit_smoothing(records, text.substr(0, offset), target, *records.smoothing,
-                               *records.line_ends);
+    for (const float bits : fit_smoothing(records, text.substr(0, offset), target,
+                                          *records.smoothing, *records.line_ends))
+      tally.bits += bits;
     records.counts.count(text.substr(0, offset + target.size()), offset);
   }
   learner_->read(target);

@@ -64,14 +64,15 @@ void fit_line_end(LineEnds& line_ends, uint32_t column, float expected, bool end
 
 }  // namespace
 
-double fit_smoothing(const Records& records, std::string_view before, std::string_view text,
-                     Smoothing& smoothing, LineEnds& line_ends) {
+std::vector<float> fit_smoothing(const Records& records, std::string_view before,
+                                 std::string_view text, Smoothing& smoothing, LineEnds& line_ends) {
   TextScorer scorer(records, before);
-  double bits = 0;
+  std::vector<float> bits;
+  bits.reserve(text.size());
   for (const uint8_t byte : text) {
     const Context context = scorer.context();
     const uint32_t column = scorer.column();
-    bits -= std::log2(scorer.read(byte));
+    bits.push_back(-std::log2(scorer.read(byte)));
     fit_blends(scorer.model(), context, byte, smoothing);
     if (byte == ' ' || byte == '\n')
       fit_line_end(line_ends, column, scorer.line_end_share(), byte == '\n');

@@ -8,10 +8,10 @@ namespace {
 
 constexpr size_t kSampleBytes = 192;
 
-// About 500 samples to each doubling of the clock.
+// About 150 samples to each doubling of the clock.
 uint64_t pause_at(uint64_t clock) {
-  for (const uint64_t pause : {25, 50, 125, 250, 500})
-    if (clock < 600 * pause) return pause;
+  for (const uint64_t pause : {50, 125, 250, 500})
+    if (clock < 300 * pause) return pause;
   return Tuner::kLongestPause;
 }
 
@@ -21,11 +21,7 @@ uint64_t Tuner::next_sample_after(uint64_t clock) {
   return (clock / pause_at(clock) + 1) * pause_at(clock);
 }
 
-size_t Tuner::lookahead() const {
-  const Settings& settings = model_.settings();
-  return settings.order > 0 || settings.compose.method == Composition::Method::kAuto ? kSampleBytes
-                                                                                     : 0;
-}
+size_t Tuner::lookahead() const { return model_.settings().order > 0 ? kSampleBytes : 0; }
 
 void Tuner::sample(uint64_t clock, bool composing, SideThread& side) {
   Records& records = model_.records();
@@ -35,35 +31,36 @@ void Tuner::sample(uint64_t clock, bool composing, SideThread& side) {
     lengths.all_targets *= 0.9F;
   }
 
+  const Settings& settings = model_.settings();
+  const bool aims =
+      composing && settings.compose.method == Composition::Method::kAuto && lengths.held == 0;
+  if (settings.order == 0) {
+    if (aims && clock % kRecentEpisodes == 0) aim_by_outcomes(records);
+    return;
+  }
+
   const std::string_view behind = model_.stream().view.behind();
   const std::string_view ahead = model_.stream().view.ahead().substr(0, lookahead());
-  if (model_.settings().order == 0) return sample_gap(behind, ahead, composing);
   // Both read the smoothing as it was, so they can work side by side.
-  side.post([this, &records, behind, text = ahead.substr(0, pause_at(clock))] {
+  side.post([this, &records, behind, ahead] {
     next_smoothing_ = *records.smoothing;
     next_line_ends_ = *records.line_ends;
-    fit_smoothing(records, behind, text, next_smoothing_, next_line_ends_);
+    bits_ = fit_smoothing(records, behind, ahead, next_smoothing_, next_line_ends_);
   });
-  sample_gap(behind, ahead, composing);
+  sample_gap(behind, ahead);
   side.finish();
   *records.smoothing = next_smoothing_;
   *records.line_ends = next_line_ends_;
+  if (aims) aim_by_bits(lengths, ahead, bits_, settings.bytes);
 }
 
-void Tuner::sample_gap(std::string_view behind, std::string_view ahead, bool composing) {
-  const Stream& stream = model_.stream();
-  const Settings& settings = model_.settings();
-  Lengths& lengths = *model_.records().lengths;
-  const std::vector<Token> tokens = segment(model_, ahead, 1 + settings.right);
+void Tuner::sample_gap(std::string_view behind, std::string_view ahead) {
+  const std::vector<Token> tokens = segment(model_, ahead, 1 + model_.settings().right);
   if (tokens.empty()) return;
   const std::string_view target = ahead.substr(0, tokens[0].bytes);
-  const Gap gap{behind, ahead.substr(target.size()), stream.window, std::span(tokens).subspan(1)};
-  const std::span<const Candidate> candidates = filler_.fill(gap, SIZE_MAX);
-
-  if (composing && settings.compose.method == Composition::Method::kAuto && lengths.held == 0)
-    aim_length(lengths, tokens[0].characters, !candidates.empty() && candidates[0].text == target,
-               settings.order > 0);
-  if (settings.order > 0) fit_rank_weights(candidates, target);
+  const Gap gap{behind, ahead.substr(target.size()), model_.stream().window,
+                std::span(tokens).subspan(1)};
+  fit_rank_weights(filler_.fill(gap, SIZE_MAX), target);
 }
 
 // Softmax regression with AdaGrad's steps. Evidence is capped, so the weights never freeze.

@@ -23,13 +23,14 @@ class Tuner {
   void sample(uint64_t clock, bool composing, SideThread& side);
 
  private:
-  void sample_gap(std::string_view behind, std::string_view ahead, bool composing);
+  void sample_gap(std::string_view behind, std::string_view ahead);
   void fit_rank_weights(std::span<const Candidate> candidates, std::string_view target);
 
   MutableModel& model_;
   GapFiller filler_;
   Smoothing next_smoothing_{};
   LineEnds next_line_ends_{};
+  std::vector<float> bits_;
 };
 
 }  // namespace catena

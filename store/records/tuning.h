@@ -31,15 +31,15 @@ struct RankWeights {
   std::array<float, 16> evidence;
 };
 
+constexpr size_t kLengthSteps = 11;
+
 // How long recent targets were, and how long automatic composition makes them.
 struct Lengths {
   std::array<float, 64> targets;  // by bytes; the last stands for all longer ones too
   float all_targets;
   uint32_t lengthenings;  // the steps that the length aimed for has taken
-  // Of the gaps sampled since the last step. The old ones fade.
   float samples;
-  float characters;
-  float matched;
+  std::array<float, kLengthSteps> easy;  // the share of recent stretches of each length that were
   uint32_t held;  // 1 in a shard, which keeps to the length of the vocabulary that it started from
 };
 
