@@ -1,9 +1,7 @@
 #include "engine/evaluation/evaluator.h"
 
-#include <atomic>
-#include <future>
-
 #include "engine/learning/smoothing_fit.h"
+#include "engine/prediction/parallel.h"
 #include "engine/prediction/text_scorer.h"
 
 namespace catena {
@@ -61,28 +59,14 @@ void Evaluator::play(size_t waiting) {
     if ((at - first) % slice == 0) offsets.push_back(stream_.view.cursor);
 
   std::vector<Tally> tallies(offsets.size());
-  std::atomic<size_t> next = 0;
-  const auto work = [&](Judge& judge) {
-    for (size_t i = 0; (i = next++) < offsets.size();) {
-      try {
-        if (on_slice && &judge == &judges_[0]) on_slice();
-      } catch (...) {
-        next = offsets.size();  // stops the helpers too
-        throw;
-      }
-      const size_t at = first + i * slice;
-      tallies[i] = adapting_ != nullptr
-                       ? play_and_learn(at, offsets[i])
-                       : play_slice(judge, at, std::min(at + slice, last), offsets[i]);
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  const size_t threads =
-      adapting_ != nullptr || on_episode ? 1 : std::min(judges_.size(), offsets.size());
-  for (size_t i = 1; i < threads; ++i)
-    helpers.push_back(std::async(std::launch::async, work, std::ref(judges_[i])));
-  work(judges_[0]);
-  for (std::future<void>& helper : helpers) helper.get();
+  const size_t threads = adapting_ != nullptr || on_episode ? 1 : judges_.size();
+  in_parallel(offsets.size(), threads, [&](size_t i, size_t thread) {
+    if (on_slice && thread == 0) on_slice();
+    const size_t at = first + i * slice;
+    tallies[i] = adapting_ != nullptr
+                     ? play_and_learn(at, offsets[i])
+                     : play_slice(judges_[thread], at, std::min(at + slice, last), offsets[i]);
+  });
   for (const Tally& tally : tallies) tally_ += tally;
 
   stream_.played = std::min(last, kContext);

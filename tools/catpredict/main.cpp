@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
       .add_option("--top", request.oddest,
                   "Print only the N oddest lines, once the input has ended")
       ->check(CLI::Range(1U, UINT32_MAX));
+  add_threads_option(score, request.threads);
 
   for (CLI::App* app : {&fill, &complete})
     app->add_option("--top", request.top, "Candidates to give, at most [5]")

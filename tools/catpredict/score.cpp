@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/input/line_sink.h"
+#include "engine/prediction/parallel.h"
 #include "tools/catpredict/verbs.h"
 #include "tools/shell/views.h"
 #include "tools/shell/watched_sink.h"
@@ -24,33 +25,82 @@ std::string highlighted(std::string_view line, const LineScore& score) {
   return out + printable(line.substr(done));
 }
 
-std::string row_for(std::string_view line, const LineScore& score, const Document& document,
-                    uint64_t number, const PredictRequest& request) {
-  if (request.json) {
-    Json row = {{"file", document.file}, {"line", number}};
-    row.update(json_of(line, score));
-    return dump(row);
+// Gathers the lines of each read, scores them on all threads, and prints them in order.
+class ScoredLines : public LineSink {
+ public:
+  ScoredLines(const Model& model, const PredictRequest& request)
+      : LineSink(std::bind_front(&ScoredLines::add, this)), model_(model), request_(request) {}
+
+  void tick(const InputProgress& /*progress*/) override { flush(); }
+
+  void finish() {
+    flush();
+    for (const auto& [novelty, row] : oddest_) print_line(row);
   }
-  const std::string file = request.inputs.size() > 1 ? printable(document.file) + ":" : "";
-  return fmt::format("{:5.2f}  {}{}: {}", score.novelty, file, number, highlighted(line, score));
-}
+
+ private:
+  struct Line {
+    std::string text;
+    std::string file;
+    uint64_t number;
+    double novelty = 0;
+    std::string row{};  // empty if it is not to be printed
+  };
+
+  void add(std::string_view text, const Document& document, uint64_t number) {
+    lines_.push_back({std::string(text), document.file, number});
+    if (lines_.size() == 16'384) flush();
+  }
+
+  void flush() {
+    constexpr size_t kSlice = 64;
+    in_parallel((lines_.size() + kSlice - 1) / kSlice, request_.threads, [&](size_t slice, size_t) {
+      for (size_t i = slice * kSlice; i < std::min((slice + 1) * kSlice, lines_.size()); ++i)
+        score(lines_[i]);
+    });
+    for (Line& line : lines_) {
+      if (line.row.empty()) continue;
+      if (request_.oddest == 0) {
+        print_line(line.row);
+      } else {
+        oddest_.emplace(line.novelty, std::move(line.row));
+        if (oddest_.size() > request_.oddest) oddest_.erase(std::prev(oddest_.end()));
+      }
+    }
+    lines_.clear();
+  }
+
+  void score(Line& line) const {
+    const LineScore score = score_line(model_, line.text);
+    line.novelty = score.novelty;
+    const bool is_full = !oddest_.empty() && oddest_.size() == request_.oddest;
+    if (score.novelty < request_.threshold || (is_full && score.novelty <= oddest_.rbegin()->first))
+      return;
+    if (request_.json) {
+      Json row = {{"file", line.file}, {"line", line.number}};
+      row.update(json_of(line.text, score));
+      line.row = dump(row);
+    } else {
+      line.row = fmt::format("{:5.2f}  {}{}: {}", score.novelty,
+                             request_.inputs.size() > 1 ? printable(line.file) + ":" : "",
+                             line.number, highlighted(line.text, score));
+    }
+  }
+
+  const Model& model_;
+  const PredictRequest& request_;
+  std::vector<Line> lines_;
+  std::multimap<double, std::string, std::greater<>> oddest_;
+};
 
 }  // namespace
 
 void run_score(const Model& model, const PredictRequest& request) {
   require_counts(model, "scoring");
-  std::multimap<double, std::string, std::greater<>> oddest;
-  LineSink lines([&](std::string_view line, const Document& document, uint64_t number) {
-    const LineScore score = score_line(model, line);
-    if (score.novelty < request.threshold) return;
-    if (request.oddest == 0) return print_line(row_for(line, score, document, number, request));
-    if (oddest.size() == request.oddest && score.novelty <= oddest.rbegin()->first) return;
-    oddest.emplace(score.novelty, row_for(line, score, document, number, request));
-    if (oddest.size() > request.oddest) oddest.erase(std::prev(oddest.end()));
-  });
+  ScoredLines lines(model, request);
   read_watched(request.inputs, model.reading(request.reading), lines,
                request.quiet || (request.oddest == 0 && output_is_terminal()));
-  for (const auto& [novelty, row] : oddest) print_line(row);
+  lines.finish();
 }
 
 }  // namespace catena

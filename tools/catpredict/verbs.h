@@ -20,6 +20,7 @@ struct PredictRequest {
   size_t top = 5;
   uint32_t words = 1;
 
+  uint32_t threads = 1;
   double threshold = 0;
   size_t oddest = 0;  // 0 for every line
 };

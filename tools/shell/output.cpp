@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -19,7 +20,13 @@ namespace {
 
 std::string escaped(std::string_view text, bool for_quotes) {
   std::string out;
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   while (!text.empty()) {
+    if (const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin(); plain > 0) {
+      out += text.substr(0, plain);
+      text.remove_prefix(plain);
+      continue;
+    }
     const auto [code, size] = first_character(text);
     if (code == '\n') {
       out += "\\n";
