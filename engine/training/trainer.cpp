@@ -130,6 +130,7 @@ void Trainer::checkpoint() {
   unsaved_ = unsaved_from_pipe_ = false;
   last_checkpoint_ = Time::now();
   checkpoint_took_ = last_checkpoint_ - start;
+  checkpoint_seconds_ += std::chrono::duration<double>(checkpoint_took_).count();
 }
 
 void Trainer::checkpoint_if_due() {

@@ -44,6 +44,7 @@ class Trainer : private Pupil {
 
   // The model as it is now.
   HistoryPoint status() const;
+  double checkpoint_seconds() const { return checkpoint_seconds_; }  // of this run, in all
   // A sentence on how much of this run the last checkpoint holds.
   std::string holdings() const;
 
@@ -104,6 +105,7 @@ class Trainer : private Pupil {
   bool whole_ = true;  // no change to the model was left halfway
   Time::time_point last_checkpoint_ = Time::now();
   Time::duration checkpoint_took_{};
+  double checkpoint_seconds_ = 0;
 };
 
 }  // namespace catena

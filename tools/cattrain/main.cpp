@@ -72,6 +72,7 @@ void train(const Tool& tool, const std::string& path, const std::optional<std::s
   if (!tool.json()) return print_line(printable(path) + ": " + describe(result));
   Json json = json_of(result);
   json["skipped_bytes"] = skipped_bytes;
+  json["checkpoint_seconds"] = trainer.checkpoint_seconds();
   json["budget_recyclings"] = shrinks;
   if (score_months) json["months"] = json_of(model.month_scores());
   print_json(json);
