@@ -64,10 +64,21 @@ void end_document(MutableModel& model) {
   bookmark.in_document = false;
 }
 
+std::vector<uint64_t> common_lines(const Secret& secret, std::string_view text) {
+  std::vector<uint64_t> numbers;
+  for (uint64_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (!line.empty() && !secret.has_distinctive_part(line)) numbers.push_back(number);
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return numbers;
+}
+
 void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
   end_document(model);
   Records& records = model.records();
   const Secret secret(model, text);
+  gone.common_lines = common_lines(secret, text);
   const uint64_t edges = records.graph.size();
   gone.categories = remove_categories(model, [&](CategoryId id) {
     const std::string_view own = records.vocabulary.text(id);

@@ -12,6 +12,8 @@ struct Forgotten {
   uint64_t categories = 0;
   uint64_t edges = 0;
   uint64_t counts = 0;
+  // Lines of the text, counted from 1, of which no part is distinctive.
+  std::vector<uint64_t> common_lines;
   Compaction files;
   // Keys of catalogue values that hold the text or its words. They belong to their tasks, and are
   // left alone.

@@ -90,9 +90,10 @@ TEST_CASE("training that is killed again and again ends with the unbroken model"
   std::mt19937_64 random(3);
   uint64_t kills = 0;
   for (uint64_t patience = 30; kills < quick_or_full(5, 500) || is_model(scratch / "m");) {
-    const Outcome outcome =
-        scratch.run(fmt::format("timeout -s KILL {} cattrain m {} --checkpoint-every 0",
-                                (1 + random() % patience) / 1000.0, inputs));
+    // Only in the foreground does timeout wait until the learner is dead.
+    const Outcome outcome = scratch.run(fmt::format(
+        "timeout --foreground --preserve-status -s KILL {} cattrain m {} --checkpoint-every 0",
+        (1 + random() % patience) / 1000.0, inputs));
     INFO(outcome.err);
     if (outcome.status == 0) {
       REQUIRE(learned_digest(scratch, "m") == unbroken);

@@ -203,6 +203,18 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   CHECK(scratch.run("catstore forget m ''").status == 2);
 }
 
+TEST_CASE("forget names the lines that stay, and reads a file from Windows", "[upkeep]") {
+  Scratch scratch;
+  scratch.must(R"(
+    (yes hunter2 | head -50; echo 'rare-Key-771') | cattrain m
+    printf 'hunter2\r\nrare-Key-771\r\n' | iconv -t UTF-16 > secrets)");
+  const auto report = scratch.must("catstore forget m --json < secrets").json();
+  CHECK(report["common_lines"] == nlohmann::json::array({1}));
+  const Model model(scratch / "m");
+  CHECK(model.records().counts.find("Key") == nullptr);
+  CHECK(model.records().counts.find("hunter2") != nullptr);
+}
+
 TEST_CASE("the text formats keep awkward text as text", "[upkeep]") {
   Scratch scratch;
   std::string text;

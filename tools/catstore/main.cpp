@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/exchange.h"
+#include "engine/input/text_input.h"
 #include "engine/merge/merge.h"
 #include "engine/upkeep/forget.h"
 #include "engine/upkeep/verify.h"
@@ -68,8 +68,14 @@ void run_compact(const Tool& tool, const std::string& model) {
                      with_commas(files.bytes_before)));
 }
 
-std::string text_from_standard_input() {
-  std::string text(std::istreambuf_iterator<char>(std::cin), {});
+// Read as the model reads what it learns.
+std::string text_from_standard_input(const std::string& model) {
+  struct Collector : TextSink {
+    void text(std::string_view piece) override { all += piece; }
+    std::string all;
+  } collector;
+  read_text({}, MutableModel(Store::scratch(model)).reading({}), collector);
+  std::string text = std::move(collector.all);
   if (text.ends_with('\n')) text.pop_back();
   if (text.ends_with('\r')) text.pop_back();
   return text;
@@ -82,9 +88,14 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
       {{"categories", gone.categories},
        {"edges", gone.edges},
        {"counts", gone.counts},
+       {"common_lines", gone.common_lines},
        {"still_in", gone.still_in}},
       fmt::format("{}: removed {} categories, {} edges and {} counted strings", model,
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
+  if (!tool.json() && !gone.common_lines.empty())
+    print_line(fmt::format(
+        "these lines stay, being common outside the text too: {}; to remove one, forget it alone",
+        fmt::join(gone.common_lines, ", ")));
   flush_output();
   if (!gone.still_in.empty())
     throw Error(
@@ -157,7 +168,7 @@ int main(int argc, char** argv) {
     if (merging) return run_merge(tool, models, out, merge);
     if (*verifying) return run_verify(tool, model);
     if (*compacting) return run_compact(tool, model);
-    if (*forgetting) return run_forget(tool, model, text ? *text : text_from_standard_input());
+    if (*forgetting) return run_forget(tool, model, text ? *text : text_from_standard_input(model));
     *copying ? copy_model(model, out) : import_model(file, out);
     report_new(tool, out);
   });
