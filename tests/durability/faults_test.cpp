@@ -49,12 +49,15 @@ TEST_CASE("each command leaves the old model or the new, whatever fails", "[faul
       GENERATE("cattrain disk/out first.txt", "cattrain disk/m new.txt", "catstore compact disk/m",
                "catstore forget disk/m hunter2", "catstore copy disk/m disk/out",
                "catstore import disk/out export", "catexport disk/m -o disk/out",
-               "catstore merge disk/out disk/m shard");
+               "catstore merge disk/out disk/m shard", "cattask learn disk/m new rows.csv",
+               "cattask remove disk/m old");
   CAPTURE(command);
   Scratch scratch;
   fs::create_directory(scratch / "disk");
   train_small(scratch, "disk/m", 1);
   scratch.write("new.txt", babble(5, 200));
+  scratch.write("rows.csv", "x,label\n1,a\n2,a\n8,b\n9,b\n");
+  scratch.must("cattask learn disk/m old rows.csv");
   scratch.must("catexport disk/m -o export && cp -r disk start");
   scratch.must("cattrain shard --vocabulary-from disk/m new.txt");
   const uint64_t before = sound_digest(scratch);
