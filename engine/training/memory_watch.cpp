@@ -48,6 +48,11 @@ uint64_t spare_memory(const std::string& root) {
 
 bool MemoryWatch::make_room() {
   try {
+    // A first checkpoint maps 16 MB for the catalogue.
+    const uint64_t bytes = store_.bytes();
+    if (const uint64_t wanted = 20 * kMegabyte + bytes / 16; set_aside_->size() < wanted)
+      set_aside_.emplace(wanted + wanted / 4);
+
     uint64_t growth = 0;
     for (const std::string& name : store_.region_names()) {
       Region& region = store_.region(name);
@@ -55,9 +60,6 @@ bool MemoryWatch::make_room() {
       region.reserve(region.size() + more);
       growth += more;
     }
-    const uint64_t bytes = store_.bytes();
-    if (const uint64_t wanted = 4 * kMegabyte + bytes / 16; set_aside_->size() < wanted)
-      set_aside_.emplace(wanted + wanted / 4);
 
     // With overcommit, a mapping is granted that the machine cannot fill.
     const uint64_t needed =
