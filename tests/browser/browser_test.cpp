@@ -120,19 +120,19 @@ TEST_CASE("the server lets in only reads of its own address", "[browser]") {
   CHECK_THAT(page, Contains("200 OK") && Contains("default-src 'none'") && Contains("no-store") &&
                        !Contains("Access-Control") && !Contains("Content-Encoding"));
   const std::string wrong_secret = origin + "/" + std::string(32, '0') + "/";
-  for (const auto& [arguments, status] :
-       std::map<std::string, std::string>{{"-H 'Host: localhost:1' " + url, "200"},
-                                          {"-H 'Host: site.test:" + port + "' " + url, "403"},
-                                          {"-H 'Host: localhost.site.test' " + url, "403"},
-                                          {"-H 'Host:' " + url, "403"},
-                                          {origin + "/", "403"},
-                                          {origin + "/api/model", "403"},
-                                          {wrong_secret + "api/model", "403"},
-                                          {url.substr(0, url.size() - 1), "302"},
-                                          {"--data x " + url + "api/model", "405"},
-                                          {"--path-as-is " + url + "../text", "404"},
-                                          {url + "api/node?top=-1", "400"},
-                                          {url + "api/node?text=" + std::string(9000, 'a'), "414"}})
+  for (const auto& [arguments, status] : std::map<std::string, std::string>{
+           {"-H 'Host: localhost:1' " + url, "200"},
+           {fmt::format("-H 'Host: site.test:{}' {}", port, url), "403"},
+           {"-H 'Host: localhost.site.test' " + url, "403"},
+           {"-H 'Host:' " + url, "403"},
+           {origin + "/", "403"},
+           {origin + "/api/model", "403"},
+           {wrong_secret + "api/model", "403"},
+           {url.substr(0, url.size() - 1), "302"},
+           {"--data x " + url + "api/model", "405"},
+           {"--path-as-is " + url + "../text", "404"},
+           {url + "api/node?top=-1", "400"},
+           {url + "api/node?text=" + std::string(9000, 'a'), "414"}})
     CHECK_THAT(served.raw(arguments), Catch::StartsWith("HTTP/1.1 " + status));
 
   const Outcome second = served.scratch.run("timeout 60 catinspect m --serve --port " + port);

@@ -63,8 +63,7 @@ class Chromium {
 
   Json post(const std::string& path, const Json& body) const {
     scratch_.write("webdriver.json", body.dump());
-    const Json value =
-        scratch_.run(kCurl + "--json @webdriver.json " + url_ + path).json()["value"];
+    Json value = scratch_.run(kCurl + "--json @webdriver.json " + url_ + path).json()["value"];
     if (value.contains("error")) throw Error("{}: {}", body.dump(), value.value("message", ""));
     return value;
   }

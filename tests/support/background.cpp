@@ -1,5 +1,7 @@
 #include "tests/support/background.h"
 
+#include <unistd.h>
+
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -11,9 +13,12 @@ namespace catena::test {
 Background::Background(const Scratch& scratch, std::string_view command) {
   static int count = 0;
   log_ = scratch.write(fmt::format("../background-{}", ++count), "");
-  // With job control, the job is a process group of its own.
+  // With job control, the job is a process group of its own. It also ends if the tests are killed.
+  const std::string job =
+      fmt::format("(tail --pid={} -f /dev/null; kill -KILL 0) &\n{}", getpid(), command);
   group_ = std::stoi(
-      scratch.must(fmt::format("set -m\n(\n{}\n) >>'{}' 2>&1 &\necho $!", command, log_.string()))
+      scratch
+          .must(fmt::format("set -m\n(\nset +m\n{}\n) >>'{}' 2>&1 &\necho $!", job, log_.string()))
           .out);
 }
 
