@@ -20,7 +20,7 @@ std::optional<uint64_t> number_in(const std::string& path, std::string_view labe
 
 // The most that a region asks for in one slice of text.
 uint64_t growth_of(std::string_view region, uint64_t size) {
-  if (region == "trie") return size;  // a hash table doubles at a stroke
+  if (region == "trie") return size;                          // a hash table doubles at a stroke
   if (region == "counts" && size > 0) return 24 * kMegabyte;  // each batch reserves for the worst
   return std::min(size, 4 * kMegabyte);
 }

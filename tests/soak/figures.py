@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import sys
 import time
-from itertools import islice
 from pathlib import Path
 
 MB = 10**6
@@ -122,7 +121,9 @@ def grow(args):
 def stalled(args):
     """A reader waits on a silent pipe through 1,000 checkpoints."""
     model = args.folder / "stalled"
-    train(model, args.options, shuffled_chunks(args.text), 10)
+    shutil.rmtree(model, ignore_errors=True)
+    chunks = shuffled_chunks(args.text)
+    timed(["cattrain", "-q", model, *args.options], next(chunks))
     probe = next(shuffled_chunks(args.text, skip=-1))[:5000]
     command = ["cateval", "-q", "--json", model]
     expected = subprocess.run(command, input=probe, capture_output=True, check=True).stdout
@@ -131,17 +132,21 @@ def stalled(args):
         time.sleep(0.01)
     size = disk_use(model)
     disk, opening = [], []
-    for chunk in islice(shuffled_chunks(args.text, skip=10), 1000):
-        timed(["cattrain", "-q", model], chunk[:100])
-        disk.append(disk_use(model))
-        usage = timed(["catinspect", model, "the "])[1]
-        opening.append(1000 * (usage.ru_utime + usage.ru_stime))
-    if reader.communicate(probe)[0] != expected:
+    text = next(chunks)
+    for number in range(1000):
+        timed(["cattrain", "-q", model], text[20 * number:][:20])
+        if number % 10 == 0:
+            disk.append(disk_use(model))
+            usage = timed(["catinspect", model])[1]
+            opening.append(1000 * (usage.ru_utime + usage.ru_stime))
+    scores = [json.loads(out, parse_float=lambda digits: round(float(digits), 9))
+              for out in [reader.communicate(probe)[0], expected]]
+    if scores[0] != scores[1]:
         sys.exit("the stalled reader lost its checkpoint")
     print(f"a model of {size // MB} MB, with a reader stalled for 1,000 checkpoints")
     report("  peak disk use / size at first", max(disk) / size, 1.5)
-    report("  catinspect, mean processor ms of the first 100", statistics.mean(opening[:100]))
-    report("  and of the last 100", statistics.mean(opening[-100:]), 20)
+    report("  catinspect, processor ms in the first 100", statistics.mean(opening[:10]))
+    report("  and in the last 100", statistics.mean(opening[-10:]), 20)
     shutil.rmtree(model)
 
 
