@@ -12,7 +12,7 @@ namespace catena {
 using ByteSink = std::function<void(std::string_view)>;
 
 // Streams the latest checkpoint and the catalogue's values. Equal models give equal bytes.
-void export_model(const std::filesystem::path& model, const ByteSink& sink);
+void export_model(const std::filesystem::path& path, const ByteSink& sink);
 
 // Creates a model from an export, which may be "-" for standard input. Unless the export is whole
 // and describes a sound model, throws and leaves nothing behind.

@@ -16,7 +16,7 @@ struct Compaction {
 
 // Packs the records and writes every file anew. The model answers and learns as it would have.
 // `change`, if given, is applied first, unless the model holds only catalogue values.
-Compaction compact(const std::filesystem::path& model,
+Compaction compact(const std::filesystem::path& path,
                    const std::function<void(MutableModel&)>& change = {});
 
 }  // namespace catena

@@ -22,6 +22,6 @@ struct Forgotten {
 
 // Removes a text and its distinctive parts from the model and from its files. docs/durability.md
 // says exactly what goes and what remains.
-Forgotten forget(const std::filesystem::path& model, std::string_view text);
+Forgotten forget(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace catena

@@ -13,6 +13,6 @@ void check_model(const Model& model);
 
 // Checks the catalogue, every block's checksum and every invariant. Returns what is wrong, a
 // sentence each. Throws if there is no model at the path. Damage to LMDB's pages can crash it.
-std::vector<std::string> verify(const std::filesystem::path& model);
+std::vector<std::string> verify(const std::filesystem::path& path);
 
 }  // namespace catena
