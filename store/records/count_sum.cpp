@@ -31,10 +31,18 @@ uint32_t CountSum::rank_of(uint32_t count, uint32_t length) {
   return (top_bits(std::max(count, 1U)) - top_bits(1) + 1) * kLengths - length;
 }
 
-Children CountSum::fetch_children(const CountNode& theirs) const {
-  const Children children = from_.children(theirs);
-  for (uint32_t i = 0; i < children.size; ++i) from_.prefetch_children(children.nodes[i]);
-  return children;
+// A walk in depth waits for memory at every step. So where a frequent string has rare children, all
+// that lies below those is first fetched in breadth, with many misses at a time.
+void CountSum::fetch_below(const CountTrie& trie, const CountNode& node) {
+  queue_.assign(1, node);
+  for (size_t next = 0; next < queue_.size(); ++next) {
+    const Children children = trie.children(queue_[next]);
+    for (const CountNode& child : std::span(children.nodes, children.size)) {
+      if (child.fanout == 0) continue;
+      trie.prefetch_children(child);
+      if (child.count <= kRare) queue_.push_back(child);
+    }
+  }
 }
 
 // Brings the strings that are here up to date with one of `theirs` and all that begin with it. Its
@@ -52,7 +60,9 @@ void CountSum::add_known(const Children& theirs, uint32_t index, uint32_t length
   }
   if (node.fanout == 0 || !(is_known || rest != nullptr || may_overflow_)) return;
 
-  const Children longer = fetch_children(node);
+  if (node.count > kRare) fetch_below(from_, node);
+  if (node.count > kRare && is_known) fetch_below(into_, own.nodes[twin]);
+  const Children longer = from_.children(node);
   const MutableChildren known = into_.edit(is_known ? own.nodes[twin] : CountNode{});
   const MutableChildren rests = into_.edit(rest != nullptr ? *rest : CountNode{});
   for (uint32_t i = 0; i < longer.size; ++i) {
@@ -95,7 +105,9 @@ void CountSum::add_new(const Children& theirs, uint32_t index, uint32_t length, 
   }
   CountNode node = is_new ? CountNode{0, other.count, 0, 0} : into_.children(parent).nodes[place];
   if (other.fanout > 0) {
-    const Children longer = fetch_children(other);
+    if (other.count > kRare) fetch_below(from_, other);
+    if (other.count > kRare) fetch_below(into_, node);
+    const Children longer = from_.children(other);
     for (uint32_t i = 0; i < longer.size; ++i) add_new(longer, i, length + 1, node);
   }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <vector>
 
 #include "store/records/count_trie.h"
 
@@ -17,6 +18,8 @@ class CountSum {
   static void add(CountTrie& into, const CountTrie& from, uint64_t most_slots, const Step& step);
 
  private:
+  static constexpr uint32_t kRare = 256;  // a count
+
   // Strings are ranked by count, in eight levels to a doubling, and then by shortness.
   static constexpr uint32_t kLengths = kMaxOrder + 1;
   static constexpr uint32_t kRanks = 8 * 33 * kLengths;
@@ -29,13 +32,14 @@ class CountSum {
                  const MutableChildren& own, CountNode* rest);
   void make_room(uint64_t most_slots);
   void add_new(const Children& theirs, uint32_t index, uint32_t length, CountNode& parent);
-  Children fetch_children(const CountNode& theirs) const;
+  void fetch_below(const CountTrie& trie, const CountNode& node);
 
   CountTrie& into_;
   const CountTrie& from_;
   bool may_overflow_;
   std::array<uint64_t, kRanks> strings_{};  // of the sum, by rank; only if it may overflow
   uint32_t least_rank_ = 0;
+  std::vector<CountNode> queue_;
 };
 
 }  // namespace catena
