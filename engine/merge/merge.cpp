@@ -73,6 +73,8 @@ class Merger {
     blend_all(into_.rank_weights->evidence, from.rank_weights->evidence);
     blend_all(into_.lengths->targets, from.lengths->targets);
     blend(into_.lengths->all_targets, from.lengths->all_targets);
+    blend_all(into_.lengths->easy, from.lengths->easy);
+    blend(into_.lengths->samples, from.lengths->samples);
   }
 
   // The models learned side by side, so each one's clock is stretched over the whole.

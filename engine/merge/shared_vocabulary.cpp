@@ -20,6 +20,8 @@ void adopt(MutableModel& model, const Model& source) {
     throw UsageError("the vocabulary alone does not fit --memory {}; raise it",
                      values_of(model.settings()).at("memory"));
   records.lengths->lengthenings = source.records().lengths->lengthenings;
+  records.lengths->samples = source.records().lengths->samples;
+  records.lengths->easy = source.records().lengths->easy;
   records.lengths->held = 1;
   for (const std::string& name : vocabulary_lineage(source))
     model.store().append(kVocabularyLog, name);
