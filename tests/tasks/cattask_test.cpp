@@ -195,6 +195,22 @@ TEST_CASE_METHOD(Tasks, "related tasks help a task with ten rows", "[tasks]") {
   CHECK(helped > alone + 0.1);
 }
 
+TEST_CASE_METHOD(Tasks, "sources help a task of too many classes to pair", "[tasks]") {
+  const auto cells = [](size_t count, uint32_t seed) {
+    const auto band = [](double value) { return std::clamp(std::floor(2 * value), -3.0, 2.0); };
+    return as_libsvm(normal_points(count, 12, seed), [&](const Point& point) {
+      return std::to_string(6 * band(point[0]) + band(point[1]));
+    });
+  };
+  learn("across", plane(300, 1, 1, 0));
+  learn("along", plane(300, 2, 0, 1));
+  const std::string options = "--replace --cost 4 --gamma 0.08 --transfer ";
+  REQUIRE(learn("t", cells(200, 3), options + "none")["classes"].size() > 32);
+  const double alone = score("t", cells(400, 4));
+  CHECK(learn("t", cells(200, 3), options + "auto")["sources"].size() == 2);
+  CHECK(score("t", cells(400, 4)) > alone + 0.1);
+}
+
 TEST_CASE_METHOD(Tasks, "selective transfer says what each source gave", "[tasks]") {
   learn("near", plane(200, 1), "--cost 1 --gamma 0.05");
   std::vector<Point> far = normal_points(200, 12, 2);

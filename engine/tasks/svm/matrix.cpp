@@ -39,10 +39,12 @@ Matrix inverse_square_root(const Matrix& matrix) {
   return inverse;
 }
 
-double solve_in_place(const Matrix& matrix, std::span<double> vector) {
+double solve_in_place(const Matrix& matrix, Matrix& vectors) {
   const Eigen::LLT<Dense> factor(view(matrix));
-  Eigen::Map<Eigen::VectorXd> unknown(vector.data(), vector.size());
-  factor.solveInPlace(unknown);
+  for (size_t row = 0; row < vectors.rows; ++row) {
+    Eigen::Map<Eigen::VectorXd> unknown(vectors[row].data(), vectors.columns);
+    factor.solveInPlace(unknown);
+  }
   return 2 * factor.matrixLLT().diagonal().array().log().sum();
 }
 

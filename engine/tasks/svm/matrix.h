@@ -25,7 +25,7 @@ Matrix product(const Matrix& left, const Matrix& right);
 
 // These two take symmetric, positive definite matrices.
 Matrix inverse_square_root(const Matrix& matrix);
-// Replaces `vector` by matrix⁻¹ × vector, and returns the logarithm of the determinant.
-double solve_in_place(const Matrix& matrix, std::span<double> vector);
+// Replaces each row of `vectors` by matrix⁻¹ × it, and returns the logarithm of the determinant.
+double solve_in_place(const Matrix& matrix, Matrix& vectors);
 
 }  // namespace catena::tasks

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "engine/tasks/transfer/methods.h"
@@ -63,49 +64,78 @@ std::vector<double> focus(Matrix& mixing, const Matrix& outputs, const Examples&
   return squares;
 }
 
-// Adds the average of the candidates to two machines. Returns the trust placed in the sources.
-double average_candidates(const Entrants& entrants, bool balance, const Matrix& own_gram,
-                          const Matrix& source_gram, Machine& own, Machine& over_sources) {
-  const size_t count = entrants.rows.size();
-  double own_size = 1e-30;  // 1 for the RBF kernel
-  for (const uint32_t row : entrants.rows) own_size += own_gram[row][row] / count;
-
-  std::vector<std::vector<double>> weights;
-  std::vector<double> likelihoods;
-  for (const auto [trust, ridge] : kCandidates) {
+// The candidates, fitted to contests among the same rows. Those share one factorisation.
+class Candidates {
+ public:
+  Candidates(const Target& target, std::span<const Contest> contests, const Matrix& own_gram,
+             const Matrix& source_gram)
+      : rows_(Entrants(contests[0], target.examples.labels).rows),
+        signs_(contests.size(), rows_.size()) {
+    const std::vector<uint32_t>& labels = target.examples.labels;
+    const size_t count = rows_.size();
+    std::map<uint32_t, double> class_sizes;
+    for (size_t i = 0; i < count; ++i) {
+      own_size_ += own_gram[rows_[i]][rows_[i]] / count;
+      ++class_sizes[labels[rows_[i]]];
+      for (size_t k = 0; k < contests.size(); ++k)
+        signs_[k][i] = contests[k].sign(labels[rows_[i]]);
+    }
     Matrix system(count, count);
-    for (size_t i = 0; i < count; ++i) {
-      const auto own_row = own_gram[entrants.rows[i]], source_row = source_gram[entrants.rows[i]];
-      for (size_t j = 0; j < count; ++j)  // the constant gives the bias
-        system[i][j] = 1 + (1 - trust) * own_row[entrants.rows[j]] / own_size +
-                       trust * source_row[entrants.rows[j]];
-      system[i][i] += balance ? ridge / entrants.balancing_weights[i] : ridge;
+    for (const auto [trust, ridge] : kCandidates) {
+      for (size_t i = 0; i < count; ++i) {
+        const auto own_row = own_gram[rows_[i]], source_row = source_gram[rows_[i]];
+        for (size_t j = 0; j < count; ++j)  // the constant gives the bias
+          system[i][j] =
+              1 + (1 - trust) * own_row[rows_[j]] / own_size_ + trust * source_row[rows_[j]];
+        const double commonness = class_sizes[labels[rows_[i]]] * class_sizes.size() / count;
+        system[i][i] += target.settings.balance ? ridge * commonness : ridge;
+      }
+      log_determinants_.push_back(solve_in_place(system, weights_.emplace_back(signs_)));
     }
-    std::vector<double>& solved = weights.emplace_back(entrants.signs);
-    const double log_determinant = solve_in_place(system, solved);
-    const double misfit =
-        std::inner_product(solved.begin(), solved.end(), entrants.signs.begin(), 0.0);
-    // The log likelihood of the labels under a Gaussian process, at its best overall scale.
-    likelihoods.push_back(-(count * std::log(misfit) + log_determinant) / 2);
   }
-  const double best = std::ranges::max(likelihoods);
-  for (double& likelihood : likelihoods) likelihood = std::exp(likelihood - best);
-  const double total = std::accumulate(likelihoods.begin(), likelihoods.end(), 0.0);
 
-  for (const uint32_t row : entrants.rows) own.terms.push_back({row, 0});
-  over_sources.terms = own.terms;
-  double mean_trust = 0;
-  for (size_t c = 0; c < weights.size(); ++c) {
-    const double belief = likelihoods[c] / total, trust = kCandidates[c].trust;
-    mean_trust += belief * trust;
-    for (size_t i = 0; i < count; ++i) {
-      own.terms[i].weight += belief * weights[c][i] * (1 - trust) / own_size;
-      over_sources.terms[i].weight += belief * weights[c][i] * trust;
-      own.bias += belief * weights[c][i];
+  // Adds their average in one contest to two machines. Returns the trust placed in the sources.
+  double average(size_t contest, Machine& own, Machine& over_sources) const {
+    for (const uint32_t row : rows_) own.terms.push_back({row, 0});
+    over_sources.terms = own.terms;
+    const std::vector<double> belief = beliefs(contest);
+    double mean_trust = 0;
+    for (size_t c = 0; c < belief.size(); ++c) {
+      const double trust = kCandidates[c].trust;
+      mean_trust += belief[c] * trust;
+      for (size_t i = 0; i < rows_.size(); ++i) {
+        const double weight = belief[c] * weights_[c][contest][i];
+        own.terms[i].weight += weight * (1 - trust) / own_size_;
+        over_sources.terms[i].weight += weight * trust;
+        own.bias += weight;
+      }
     }
+    return mean_trust;
   }
-  return mean_trust;
-}
+
+ private:
+  // By the likelihood of the labels under a Gaussian process, at its best overall scale.
+  std::vector<double> beliefs(size_t contest) const {
+    std::vector<double> all(weights_.size());
+    const auto signs = signs_[contest];
+    for (size_t c = 0; c < all.size(); ++c) {
+      const double misfit =
+          std::inner_product(signs.begin(), signs.end(), weights_[c][contest].begin(), 0.0);
+      all[c] = -(rows_.size() * std::log(misfit) + log_determinants_[c]) / 2;
+    }
+    const double best = std::ranges::max(all);
+    for (double& belief : all) belief = std::exp(belief - best);
+    const double total = std::accumulate(all.begin(), all.end(), 0.0);
+    for (double& belief : all) belief /= total;
+    return all;
+  }
+
+  std::vector<uint32_t> rows_;
+  Matrix signs_;                 // a row for each contest
+  double own_size_ = 1e-30;      // 1 for the RBF kernel
+  std::vector<Matrix> weights_;  // for each candidate, shaped as `signs_`
+  std::vector<double> log_determinants_;
+};
 
 }  // namespace
 
@@ -123,11 +153,16 @@ Borrowing blend_kernels(const Target& target, std::span<const Lender> lenders) {
   const Matrix source_gram = gram_matrix(kernel, mixed);
   std::vector<Machine> own, over_sources;
   double trust = 0;
-  for (const Contest contest : plan_contests(target.examples)) {
-    own.push_back({contest, {}, 0});
-    over_sources.push_back(own.back());
-    trust += average_candidates(Entrants(contest, target.examples.labels), target.settings.balance,
-                                own_gram, source_gram, own.back(), over_sources.back());
+  const std::vector<Contest> contests = plan_contests(target.examples);
+  const size_t together = contests[0].negative == kRest ? contests.size() : 1;
+  for (size_t first = 0; first < contests.size(); first += together) {
+    const Candidates candidates(target, std::span(contests).subspan(first, together), own_gram,
+                                source_gram);
+    for (size_t k = 0; k < together; ++k) {
+      own.push_back({contests[first + k], {}, 0});
+      over_sources.push_back(own.back());
+      trust += candidates.average(k, own.back(), over_sources.back());
+    }
   }
 
   auto notes = contributions(lenders, sum_by_source(borrowed.sources, stretch));
