@@ -1,4 +1,5 @@
-"""Measures cattask against its peers and its targets; fails if one is missed. See docs/tasks.md."""
+"""Measures cattask against its peers and its targets; fails if one is missed.
+See docs/tasks-measured.md."""
 import argparse
 import sys
 import tempfile
@@ -34,7 +35,7 @@ def main():
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are: {' '.join(PARTS)}")
     if not options.data and {"text", "topics"} & set(parts):
-        parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; see docs/tasks.md")
+        parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; see docs/input.md")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, folder)
         for part in parts:
