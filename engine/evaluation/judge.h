@@ -11,6 +11,9 @@ struct EvaluationOptions {
   // and then one in 32.
   uint32_t keys_every = 0;
   uint32_t threads = 1;
+
+  // For a learning curve, which needs the top prediction alone.
+  static EvaluationOptions matching_only(uint32_t threads) { return {1, UINT32_MAX, threads}; }
 };
 
 // One episode of held-out text.

@@ -11,7 +11,7 @@ void MonthScorer::begin_document(const Document& document) {
     month_ = document.month;
     if (model_.records().clock->episodes > 0) {
       checkpoint_();
-      evaluator_.emplace(before_.emplace(path_), EvaluationOptions{.top = 1});
+      evaluator_.emplace(before_.emplace(path_), EvaluationOptions::matching_only(threads_));
     }
   }
   if (document.month < month_) ++late_documents_;

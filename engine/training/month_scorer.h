@@ -13,8 +13,12 @@ namespace catena {
 class MonthScorer {
  public:
   // `checkpoint` must bring the files at `path` up to date with `model`.
-  MonthScorer(MutableModel& model, std::filesystem::path path, std::function<void()> checkpoint)
-      : model_(model), path_(std::move(path)), checkpoint_(std::move(checkpoint)) {}
+  MonthScorer(MutableModel& model, std::filesystem::path path, uint32_t threads,
+              std::function<void()> checkpoint)
+      : model_(model),
+        path_(std::move(path)),
+        threads_(threads),
+        checkpoint_(std::move(checkpoint)) {}
 
   // Call each before the learner's. A document with no month is an error.
   void begin_document(const Document& document);
@@ -32,6 +36,7 @@ class MonthScorer {
  private:
   MutableModel& model_;
   std::filesystem::path path_;
+  uint32_t threads_;
   std::function<void()> checkpoint_;
   std::string month_;
   std::optional<Model> before_;

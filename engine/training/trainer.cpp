@@ -39,7 +39,7 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
 }
 
 MonthScorer& Trainer::score_months(const std::filesystem::path& path) {
-  return months_.emplace(model_, path, [this] {
+  return months_.emplace(model_, path, plan_.threads, [this] {
     if (unsaved_) checkpoint();
   });
 }
@@ -186,7 +186,7 @@ void Trainer::beat(uint64_t clock) {
 HistoryPoint Trainer::measure(bool with_test) {
   HistoryPoint point = status();
   if (with_test && test_corpus_) {
-    Evaluator evaluator(model_, {.top = 1});
+    Evaluator evaluator(model_, EvaluationOptions::matching_only(plan_.threads));
     test_corpus_->read(evaluator);
     point.test = evaluator.total().performance();
     if (on_test) on_test(point);

@@ -21,7 +21,7 @@ struct TrainingPlan {
   InputOptions reading;
   uint32_t passes = 1;
   bool compose_every_pass = false;
-  uint32_t threads = 1;  // more than two are no faster
+  uint32_t threads = 1;  // learning uses two at most, and tests use all
   std::vector<std::string> test_inputs;
   std::string test_months;  // of the test inputs; all if empty
   uint64_t test_every = 0;  // in episodes; 0 for intervals that grow with the clock

@@ -19,7 +19,7 @@ PRESAGE = """<Presage>
 
 def words_of(name, text):
     """The text as presage's measure sees it: in lower case, with no punctuation."""
-    return texts.save(name, b"".join(word + b" " for word in re.findall(b"[a-z0-9]+", text.lower())))
+    return texts.save(name, b" ".join(re.findall(b"[a-z0-9]+", text.lower())) + b" ")
 
 
 def presage_saves(test, suggestions):

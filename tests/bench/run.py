@@ -12,7 +12,8 @@ import speed
 
 PARTS = {part.__name__: part for part in [
     scores.paper, scores.default, scores.novelty, completion.keys, completion.latency,
-    composition.auto, composition.auto_large, speed.speed, speed.speed_large, scale.scale]}
+    composition.auto, composition.auto_large, speed.passes, speed.speed, speed.speed_large,
+    scale.scale]}
 
 
 def main():

@@ -1,4 +1,4 @@
-"""Training at the paper's scale, on the whole of the kernel's source."""
+"""Training at the paper's scale, on a dictionary, Java's source and the kernel's."""
 import json
 import os
 import subprocess
@@ -10,7 +10,7 @@ import texts
 from harness import bytes_in, print_table, remove
 
 STEP = 25 * 10**6
-RUNS = {"paper preset, bound 7": ["--preset=paper", "--compose=bound:7"], "default preset": []}
+RUNS = {"paper preset": ["--preset=paper", "--compose=bound:8", "--rate=0.02"], "default preset": []}
 
 
 def watch(text, options):
@@ -32,7 +32,7 @@ def watch(text, options):
 
 
 def scale(data):
-    text = texts.linux()
+    text = texts.large()
     runs = {name: watch(text, options) for name, options in RUNS.items()}
     print_table(f"One pass over {len(text) / 1e9:.2f} GB",
                 ["", "categories", "edges", "seconds", "in checkpoints", "memory, GB", "disk, GB"],

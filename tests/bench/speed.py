@@ -17,18 +17,28 @@ def lmplz(source):
                    "--arpa=lm.arpa", stdin=source)
 
 
+def cattrain(model, split, *options):
+    return seconds("cattrain", model, split.train, *options, makes=model)
+
+
+def paper_learners(split, passes):
+    """The seconds of each program that learns as the paper does. Leaves the model `paper`."""
+    compose = f"bound:{split.bound}"
+    times = {"cattrain --preset paper": cattrain("paper", split, "--preset=paper", "--compose",
+                                                 compose, "--passes", passes),
+             "plain learner": seconds("plain_train", split.train, compose, passes)}
+    if shutil.which("yardstick"):
+        times["yardstick"] = seconds("yardstick", split.train, texts.save("nothing", b"."),
+                                     split.bound, passes)
+    return times
+
+
 def training(split):
     """Megabytes a second. Leaves the models `paper` and `m`."""
-    size, compose = split.train.stat().st_size / 1e6, f"bound:{split.bound}"
-    rates = {
-        "plain learner": size / seconds("plain_train", split.train, compose, 1),
-        "cattrain --preset paper": size / seconds("cattrain", "paper", split.train, "--preset=paper",
-                                                  "--compose", compose, makes="paper"),
-        "cattrain, one thread": size / seconds("cattrain", "m", split.train, "--threads=1", makes="m"),
-        "cattrain, two threads": size / seconds("cattrain", "m", split.train, "--threads=2", makes="m")}
-    if shutil.which("yardstick"):
-        rates["yardstick"] = size / seconds("yardstick", split.train, texts.save("nothing", b"."),
-                                            split.bound, 1)
+    size = split.train.stat().st_size / 1e6
+    rates = {name: size / took for name, took in paper_learners(split, 1).items()}
+    rates["cattrain, one thread"] = size / cattrain("m", split, "--threads=1")
+    rates["cattrain, two threads"] = size / cattrain("m", split, "--threads=2")
     if shutil.which("lmplz"):
         rates["lmplz -o 5, bytes"] = size / lmplz(as_tokens(split.train.read_bytes()))
         rates["lmplz -o 5, words"] = size / lmplz(split.train)
@@ -94,6 +104,13 @@ def speed(data):
         yield from (austen, texts.reuters(data))
         yield texts.spread_split("Japanese", texts.japanese(), 11 * 10**6, 10**6)
     table(splits())
+
+
+def passes(data):
+    columns = {split.name: paper_learners(split, 3)
+               for split in (texts.austen(data), texts.reuters(data))}
+    print_table("Three passes, seconds", ["", *columns],
+                [[row, *(times[row] for times in columns.values())] for row in columns["Austen"]])
 
 
 def speed_large(data):

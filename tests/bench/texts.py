@@ -1,6 +1,7 @@
 """The benchmarks' real text, from the data folder and from Debian's packages."""
 import gzip
 import subprocess
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,21 +34,29 @@ def reuters(data):
 
 
 def japanese():
-    pages = sorted(page for page in Path("/usr/share/man/ja").glob("*/*.gz") if not page.is_symlink())
-    return b"".join(gzip.decompress(page.read_bytes()) for page in pages)
+    pages = sorted(Path("/usr/share/man/ja").glob("*/*.gz"))
+    return b"".join(gzip.decompress(page.read_bytes()) for page in pages if not page.is_symlink())
 
 
 def dictionary():
     return gzip.decompress(Path("/usr/share/dictd/gcide.dict.dz").read_bytes())
 
 
-def linux(folder="", size=-1):
+def linux(folder="", size=-1, *options):
     """The start of the files in one folder of the kernel's source."""
-    command = ["tar", "-xOf", "/usr/src/linux-source-6.1.tar.xz", f"linux-source-6.1/{folder}"]
+    command = ["tar", "-xOf", "/usr/src/linux-source-6.1.tar.xz", *options,
+               f"linux-source-6.1/{folder}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as tar:
         text = tar.stdout.read(size)
         tar.kill()
     return text
+
+
+def large():
+    """The kernel's generated lists of registers are left out, as they teach next to nothing."""
+    with zipfile.ZipFile("/usr/lib/jvm/openjdk-17/src.zip") as java:
+        return b"".join([dictionary(), *map(java.read, java.namelist()),
+                         linux("", -1, "--exclude=*/amd/include/asic_reg")])
 
 
 def spread_split(name, text, size, held_out):
