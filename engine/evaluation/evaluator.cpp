@@ -7,8 +7,8 @@
 namespace catena {
 namespace {
 
-// Each gap is shown at least this many categories, and so bytes, on either side.
-constexpr size_t kContext = TextScorer::kMemory;
+// Each gap is shown at least so many categories, and so bytes, on either side.
+constexpr size_t kBefore = std::max(TextScorer::kMemory, Completer::kMemory), kAfter = 128;
 // Threads take this many episodes at a time.
 constexpr size_t kSlice = 128;
 
@@ -19,7 +19,7 @@ Evaluator::Evaluator(const Model& model, const EvaluationOptions& options)
       segmenter_(model, [this](std::span<const Token> tokens, std::string_view text) {
         stream_.window.insert(stream_.window.end(), tokens.begin(), tokens.end());
         stream_.view.text += text;
-        play(kContext);
+        play(kAfter);
       }) {
   for (uint32_t i = 0; i < std::max(options.threads, 1U); ++i) judges_.emplace_back(model, options);
 }
@@ -69,7 +69,7 @@ void Evaluator::play(size_t waiting) {
   });
   for (const Tally& tally : tallies) tally_ += tally;
 
-  stream_.played = std::min(last, kContext);
+  stream_.played = std::min(last, kBefore);
   dropped_ += last - stream_.played;
   window.erase(window.begin(), window.begin() + (last - stream_.played));
   size_t bytes = 0;

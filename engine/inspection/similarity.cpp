@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 namespace catena {
 namespace {
 
 constexpr uint32_t kNeighbours = 8;
 constexpr uint32_t kPerNeighbour = 20;
+// Each one compared costs several page faults in a model that has just been opened.
+constexpr size_t kCompared = 48;
 
 // Square roots of the weights at positions -1 and +1, so that no one edge decides.
 using Profile = std::map<std::pair<int, CategoryId>, double>;
@@ -41,15 +42,19 @@ std::vector<WeightedText> similar_categories(const Model& model, CategoryId id, 
   });
 
   // What else precedes its followers, and follows its predecessors.
-  std::set<CategoryId> candidates;
-  for_each_edge(model, id, kNeighbours, [&](int position, CategoryId neighbour, double) {
+  std::map<CategoryId, double> promise;
+  for_each_edge(model, id, kNeighbours, [&](int position, CategoryId neighbour, double weight) {
     const Edges back = edges_at(model, neighbour, -position);
-    candidates.insert(back.targets, back.targets + std::min(back.size, kPerNeighbour));
+    for (uint32_t i = 0; i < std::min(back.size, kPerNeighbour); ++i)
+      promise[back.targets[i]] += weight * std::sqrt(back.weights[i]);
   });
-  candidates.erase(id);
+  promise.erase(id);
+  std::vector<std::pair<CategoryId, double>> candidates(promise.begin(), promise.end());
+  std::ranges::stable_sort(candidates, std::greater{}, &std::pair<CategoryId, double>::second);
+  candidates.resize(std::min(candidates.size(), std::max(kCompared, 2 * top)));
 
   std::vector<WeightedText> similar;
-  for (const CategoryId other : candidates) {
+  for (const auto& [other, unused] : candidates) {
     double product = 0, norm = 0;
     for_each_edge(model, other, kMaxGroupSize, [&](int position, CategoryId target, double weight) {
       if (const auto shared = own.find({position, target}); shared != own.end())

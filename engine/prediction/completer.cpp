@@ -4,6 +4,8 @@ namespace catena {
 namespace {
 
 constexpr double kNegligible = 1e-7;
+// Leaves room for the word being typed, and for one that the first of these bytes cuts.
+constexpr size_t kRecentBytes = Completer::kMemory - 3 * kMaxWordBytes;
 
 // Bounds the time of a query, whatever the model.
 size_t most_paths(const CompletionOptions& options) {
@@ -41,8 +43,32 @@ const std::vector<Completion>& Completer::complete(std::string_view prefix,
     path.text += static_cast<char>(step.byte);
     if (take_character(path)) expand(model, paths_.size() - 1);
   }
+  if (options.favour_recent && options.words == 1 && !typed_.empty())
+    mix_in_recent_words(model, prefix.substr(0, prefix.size() - typed_.size()));
   found_.resize(std::min(found_.size(), options.top));
   return found_;
+}
+
+// People repeat themselves, above all in names that no model knows. So a word comes either from the
+// model or from the text before it, and what has been typed of it says which is likelier.
+void Completer::mix_in_recent_words(const ByteModel& model, std::string_view before) {
+  constexpr double kSharePerUse = 0.0005;
+  std::vector<std::string_view> endings;
+  for (size_t at = before.size() - std::min(before.size(), kRecentBytes);
+       (at = before.find(typed_, at)) != std::string_view::npos; ++at) {
+    if (is_inside_word(before, at)) continue;
+    const std::string_view word = before.substr(at, word_bytes(before.substr(at, kMaxWordBytes)));
+    if (word.size() > typed_.size()) endings.push_back(word.substr(typed_.size()));
+  }
+  if (endings.empty()) return;
+
+  double from_model = 1;
+  std::array<Context, 2> contexts = {model.line_context(before)};
+  for (size_t at = 0; at < typed_.size(); ++at)
+    from_model *= model.step(contexts[at % 2], typed_[at], contexts[1 - at % 2]);
+  const double total = from_model + kSharePerUse * endings.size();
+  for (Completion& completion : found_) completion.probability *= from_model / total;
+  for (const std::string_view ending : endings) finish(ending, kSharePerUse / total);
 }
 
 // Notes the path's last character, if it is whole by now. Returns whether the path goes on.

@@ -21,7 +21,8 @@ struct CompletionOptions {
   // Only the word being typed, or one that starts at once: nothing that needs a space or sign
   // first.
   bool this_word = false;
-  bool starts_line = true;  // false if the prefix may be the end of a longer text
+  bool favour_recent = true;  // words that the prefix has used
+  bool starts_line = true;    // false if the prefix may be the end of a longer text
 };
 
 // Throws unless the model has byte counts. `job` is what needs them.
@@ -30,6 +31,9 @@ void require_counts(const Model& model, std::string_view job);
 // Finds the likeliest ways to go on to the end of a word, within the line. One for each thread.
 class Completer {
  public:
+  // How much of a prefix can matter.
+  static constexpr size_t kMemory = 1024;
+
   explicit Completer(const Model& model) : model_(model) {}
 
   // Distinct words, best first. The result lives until the next call.
@@ -56,6 +60,7 @@ class Completer {
 
   bool take_character(Path& path);
   void expand(const ByteModel& model, uint32_t index);
+  void mix_in_recent_words(const ByteModel& model, std::string_view before);
   void finish(std::string_view text, double probability);
 
   const Model& model_;

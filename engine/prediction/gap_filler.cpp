@@ -48,8 +48,8 @@ void GapFiller::rank(const Gap& gap, size_t count) {
   const Records& records = model_.records();
   words_.clear();
   if (is_word_gap(gap))
-    for (const Completion& word :
-         completer_.complete(gap.left, {.top = GapSearch::kMaxWords, .this_word = true}))
+    for (const Completion& word : completer_.complete(
+             gap.left, {.top = GapSearch::kMaxWords, .this_word = true, .favour_recent = false}))
       words_.emplace_back(word.text);
   fillers_.clear();
   search_.run(gap.left, gap.right, recall_.all(active_), words_, fillers_);

@@ -7,9 +7,11 @@ import time
 import texts
 from harness import ask, judge, output, print_table, remove, train
 
-# A trigram model that does not learn while it is tested.
+# A trigram model that does not learn while it is tested. Catena favours recent words, so presage
+# is also tried with its own predictor for those.
 PRESAGE = """<Presage>
-<PredictorRegistry><PREDICTORS>DefaultSmoothedNgramPredictor</PREDICTORS></PredictorRegistry>
+<PredictorRegistry>
+<PREDICTORS>DefaultSmoothedNgramPredictor {}</PREDICTORS></PredictorRegistry>
 <ContextTracker><ONLINE_LEARNING>no</ONLINE_LEARNING></ContextTracker>
 <Selector><SUGGESTIONS>{}</SUGGESTIONS></Selector>
 <Predictors><DefaultSmoothedNgramPredictor><DBFILENAME>presage.db</DBFILENAME>
@@ -22,8 +24,8 @@ def words_of(name, text):
     return texts.save(name, b" ".join(re.findall(b"[a-z0-9]+", text.lower())) + b" ")
 
 
-def presage_saves(test, suggestions):
-    texts.save("presage.xml", PRESAGE.format(suggestions).encode())
+def presage_saves(test, suggestions, other_predictor):
+    texts.save("presage.xml", PRESAGE.format(other_predictor, suggestions).encode())
     report = output("presage_simulator", "--quiet", "--config=presage.xml", test).decode()
     return float(re.search(r"KSR\s*:\s*([\d.]+)", report)[1]) / 100
 
@@ -70,12 +72,13 @@ def keys(data):
         train("words", learned)
         train("m", split.train)
         for top in (1, 6):
-            ours, theirs = catena_saves("words", typed, top), presage_saves(typed, top)
-            rows.append([split.name, top, ours, theirs, catena_saves("m", start, top)])
+            ours = catena_saves("words", typed, top)
+            theirs = [presage_saves(typed, top, other) for other in ("", "DefaultRecencyPredictor")]
+            rows.append([split.name, top, ours, *theirs, catena_saves("m", start, top)])
             judge(f"{split.name}, {top} on offer, more keys saved than presage",
-                  f"{ours:.3f} against {theirs:.3f}", ours > theirs)
-    print_table("Share of keys saved", ["", "suggestions", "Catena", "presage", "text as it is"],
-                rows)
+                  f"{ours:.3f} against {max(theirs):.3f}", ours > max(theirs))
+    print_table("Share of keys saved", ["", "suggestions", "Catena", "presage",
+                                        "presage with recency", "Catena, text as it is"], rows)
 
 
 def latency(data):

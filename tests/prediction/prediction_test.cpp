@@ -130,6 +130,7 @@ TEST_CASE("completions are distinct whole words, with their probabilities", "[pr
   CHECK(names[0].probability == Approx(2 / 3.).margin(0.05));
   CHECK(names[1].probability == Approx(1 / 3.).margin(0.05));
   CHECK(completer.complete("Sir Ti", {.words = 2})[0].text == "mothy slept");
+  CHECK(completer.complete("Zanzibar is far. Sir Thomas spoke of Za", {})[0].word == "Zanzibar");
 
   const std::string text = babble(7, 200);
   for (size_t typed = 0; typed < text.size(); typed += first_character(text.substr(typed)).size) {
