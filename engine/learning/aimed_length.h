@@ -18,6 +18,13 @@ inline uint32_t aimed_length(const Lengths& lengths) {
   return kAimedLengths[std::min<size_t>(lengths.lengthenings, kLengthSteps - 1)];
 }
 
+// Long fixed wording between fields, as in a log. It is best cut where the fields end, and not to
+// one length.
+inline bool is_formulaic(const Lengths& lengths) {
+  static_assert(kAimedLengths[8] == 22);
+  return lengths.easy[8] > 0.2F;
+}
+
 // The step of the greatest length that is easy often enough, were each so much more often.
 uint32_t fitting_step(const Lengths& lengths, float more_often);
 

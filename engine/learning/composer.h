@@ -32,7 +32,9 @@ class Composer {
   // the first is empty.
   void compose(Token first, Token second, std::string_view text, uint64_t clock) {
     // Most pairs are ruled out by length alone.
-    const bool whole = settings_.compose.method == Composition::Method::kBound;
+    const Composition::Method method = settings_.compose.method;
+    const bool whole = method == Composition::Method::kBound ||
+                       (method == Composition::Method::kAuto && is_formulaic(*records_.lengths));
     if (first.characters + (whole ? second.characters : 1U) <= length_limit())
       compose_slowly(first, second, text, clock);
   }
