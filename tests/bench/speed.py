@@ -114,4 +114,5 @@ def passes(data):
 
 
 def speed_large(data):
-    table([texts.spread_split("Code", texts.linux("arch"), 10**8, 10**7)])
+    size = 66 * 10**6
+    table([texts.spread_split("Code", texts.linux("arch", size), size, size // 11)])
