@@ -59,6 +59,7 @@ HWY_INLINE int32_t reinforce(EdgeGraph& graph, std::span<Predictor> active, Cate
 }
 
 constexpr size_t kMaxPredictors = 128;
+constexpr uint32_t kSmallTable = 1 << 13;
 
 // The target's score, and what each group's heaviest other edge says of its best rival's.
 struct Bounds {
@@ -84,36 +85,51 @@ struct Rival {
   int32_t score;
 };
 
-// Scores every candidate. Of equal rivals, the one with the highest id is returned; of none,
-// kNoCategory.
-HWY_INLINE Rival best_rival(std::span<const Predictor> active, CategoryId target, Ballot& ballot) {
+// Sums the votes, with ids that agree in the bits of `mask` taken for one. Of equal rivals, the one
+// with the highest id is returned; of none, kNoCategory.
+HWY_INLINE Rival tally(std::span<const Predictor> active, uint32_t mask, Ballot& ballot) {
   uint32_t* const ids = ballot.candidates.data();
   int32_t* const votes = ballot.votes.data();
   int32_t* const scores = ballot.scores.data();
   size_t count = 0;
   for (const Predictor& predictor : active) {
     cast_votes(predictor.edges, predictor.rating, ids + count, votes + count);
+    votes[count + predictor.slot] = 0;  // the target is no rival
     count += predictor.edges.size;
   }
 
-  scores[static_cast<uint32_t>(target)] = INT32_MIN;
 #pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i) votes[i] = scores[ids[i]] += votes[i];
+  for (size_t i = 0; i < count; ++i) votes[i] = scores[ids[i] & mask] += votes[i];
 #pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i) scores[ids[i]] = 0;
-  scores[static_cast<uint32_t>(target)] = 0;
+  for (size_t i = 0; i < count; ++i) scores[ids[i] & mask] = 0;
 
   std::fill_n(votes + count, kRun, 0);
   const int32_t best = highest(votes, count);
   return {CategoryId(best == 0 ? 0 : highest_id_with(best, ids, votes, count)), best};
 }
 
+HWY_INLINE uint32_t weight_to(const Predictor& predictor, CategoryId category) {
+  const MutableEdges& edges = predictor.edges;
+  return weight_at(edges, find_edge(edges.targets, edges.size, category));
+}
+
+// A table with a place for every category would not fit the cache, so a small one is tried first.
+// Sharing a place can only raise a score, so its winner is right if it had no such help.
+HWY_INLINE Rival best_rival(std::span<const Predictor> active, CategoryId target, Ballot& ballot) {
+  for (uint32_t mask = kSmallTable - 1;; mask = UINT32_MAX) {
+    const Rival rival = tally(active, mask, ballot);
+    if (mask == UINT32_MAX) return rival;
+    int32_t score = 0;
+    for (const Predictor& predictor : active)
+      score += vote_of(weight_to(predictor, rival.category), predictor.rating);
+    if (score == rival.score && rival.category != target) return rival;
+  }
+}
+
 HWY_INLINE void rerate(std::span<Predictor> active, CategoryId rival, uint64_t chance) {
   for (Predictor& predictor : active) {
-    const MutableEdges& edges = predictor.edges;
-    const uint32_t rival_weight = weight_at(edges, find_edge(edges.targets, edges.size, rival));
-    predictor.rating =
-        UpdateRule::rerated(predictor.rating, predictor.weight, rival_weight, chance);
+    predictor.rating = UpdateRule::rerated(predictor.rating, predictor.weight,
+                                           weight_to(predictor, rival), chance);
     predictor.group->rating = predictor.rating;
   }
 }

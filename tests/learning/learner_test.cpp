@@ -91,8 +91,12 @@ TEST_CASE("the learner agrees with the plain one on every vector target", "[lear
   const uint64_t seed = GENERATE(range(0, 30));
   std::mt19937_64 random(seed);
   const SettingValues settings = random_settings(random);
-  const std::vector<std::string> documents = {
-      babble(seed, 20'000), "", "x", noise(2000), repeated("ab", 2000), babble(seed + 1, 3000)};
+  const std::vector<std::string> documents = {babble(seed, seed % 5 == 0 ? 70'000 : 20'000),
+                                              "",
+                                              "x",
+                                              noise(2000),
+                                              repeated("ab", 2000),
+                                              babble(seed + 1, 3000)};
   PlainLearner plain(new_settings(settings));
   for (const bool composing : {true, false})
     for (const std::string& document : documents) plain.learn(document, composing);
