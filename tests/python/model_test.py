@@ -56,8 +56,8 @@ def test_evaluation_is_the_tools(model, corpus):
     test = corpus / "test.txt"
     assert [typed(model.evaluate(test), results.Evaluation)] == tool("cateval", model.path, test)
     assert model.evaluate(texts=test.read_text()) == model.evaluate([test], threads=1)
-    assert [model.evaluate(test, top=2, by="file", adapt=True)] == tool(
-        "cateval", model.path, test, "--top=2", "--by=file", "--adapt")
+    assert [model.evaluate(test, top=2, by="file", adapt=True, keys_every=3)] == tool(
+        "cateval", model.path, test, "--top=2", "--by=file", "--adapt", "--keys-every=3")
 
 
 def test_inspection_is_the_tools(model, corpus):
@@ -116,6 +116,7 @@ def test_any_bytes_come_back(model):
     (lambda m: catena.train(m.path, texts="a", left=9), catena.UsageError, "cannot change"),
     (lambda m: m.evaluate(texts=[]), catena.Error, "no text"),
     (lambda m: m.evaluate(texts="a", by="month"), catena.UsageError, "by neither"),
+    (lambda m: m.evaluate(texts="a", top=0), catena.UsageError, "top"),
     (lambda m: m.categories(by="colour"), catena.UsageError, "colour"),
     (lambda m: m.complete("a", top=-1), ValueError, "top takes"),
     (lambda m: m.score_many("one line"), TypeError, "many texts"),

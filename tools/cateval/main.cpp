@@ -1,11 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "engine/evaluation/evaluator.h"
 #include "engine/input/files.h"
-#include "engine/input/months.h"
-#include "engine/training/resume/overlap.h"
 #include "tools/cateval/report.h"
-#include "tools/shell/input_options.h"
+#include "tools/shell/evaluation.h"
 #include "tools/shell/tool.h"
 #include "tools/shell/views.h"
 #include "tools/shell/watched_sink.h"
@@ -16,9 +13,7 @@ namespace {
 struct Request {
   std::string model;
   std::vector<std::string> inputs;
-  InputOptions reading;
-  EvaluationOptions options;
-  std::string by;
+  EvaluationPlan plan;
   std::string report;
   bool adapt = false;
 };
@@ -63,23 +58,16 @@ void print_groups(const std::string& by, const std::vector<Breakdown::Group>& gr
   }
 }
 
-void print_results(const Tool& tool, const Request& request, const Tally& total,
-                   const Breakdown& breakdown, const Overlap::Result& overlap) {
-  if (!tool.json()) {
-    print_tally(total, request.options);
-    if (!request.by.empty()) print_groups(request.by, breakdown.groups());
-    return;
-  }
-  Json result = json_of(total);
-  result["share_in_training"] = overlap.share();
-  if (!request.by.empty()) result["groups"] = json_of(breakdown);
-  print_json(result);
+void print_results(const EvaluationPlan& plan, const Evaluated& evaluated) {
+  print_tally(evaluated.total, plan.options);
+  if (evaluated.grouped) print_groups(plan.by, evaluated.breakdown.groups());
 }
 
 std::string name_selection(const Request& request) {
+  const InputOptions& reading = request.plan.reading;
   std::string name = name_inputs(request.inputs);
-  if (!request.reading.months.empty()) name += ", months " + request.reading.months;
-  if (!request.reading.skip_months.empty()) name += ", without " + request.reading.skip_months;
+  if (!reading.months.empty()) name += ", months " + reading.months;
+  if (!reading.skip_months.empty()) name += ", without " + reading.skip_months;
   return name;
 }
 
@@ -98,27 +86,21 @@ void evaluate(const Tool& tool, const Request& request) {
   std::optional<MutableModel> adapting;
   const Model& model = request.adapt ? adapting.emplace(Store::scratch(request.model))
                                      : frozen.emplace(request.model);
-  Evaluator evaluator(model, request.options);
+  Evaluator evaluator(model, request.plan.options);
   if (adapting) evaluator.adapt(*adapting);
-  Breakdown breakdown(request.by == "file" ? Breakdown::By::kFile : Breakdown::By::kMonth);
-  evaluator.on_document = [&](const Document& document, const Tally& tally) {
-    if (request.by == "month" && document.month.empty()) fail_unknown_month(document.file);
-    breakdown.add(document, tally);
-  };
   TargetResults targets(model);
   if (!request.report.empty())
     evaluator.on_episode = std::bind_front(&TargetResults::add, &targets);
 
-  Overlap counter(model, evaluator);
-  read_watched(request.inputs, model.reading(request.reading), counter, tool.quiet());
-  const Overlap::Result overlap = counter.finish();
-  if (evaluator.total().episodes == 0) throw Error("the input holds no text to evaluate");
-  const std::string notice = notice_of(overlap);
+  const Evaluated evaluated = run_evaluation(model, evaluator, request.plan, [&](TextSink& sink) {
+    read_watched(request.inputs, model.reading(request.plan.reading), sink, tool.quiet());
+  });
+  const std::string notice = notice_of(evaluated.overlap);
   if (!notice.empty()) tool.say(notice);
-  print_results(tool, request, evaluator.total(), breakdown, overlap);
+  tool.json() ? print_json(json_of(evaluated)) : print_results(request.plan, evaluated);
   if (request.report.empty()) return;
   write_report(request.report, {model, request.model, name_selection(request), notice,
-                                evaluator.total(), breakdown, targets});
+                                evaluated.total, evaluated.breakdown, targets});
 }
 
 }  // namespace
@@ -134,19 +116,9 @@ int main(int argc, char** argv) {
   CLI::App& app = tool.app();
   app.add_option("MODEL", request.model, "The model's directory")->required();
   app.add_option("INPUT", request.inputs, "What to predict; standard input if none");
-  app.add_option("--top", request.options.top,
-                 "The k of the top-k measures, and the words on offer while typing [5]")
-      ->check(CLI::Range(1, 1000));
+  add_evaluation_options(app, request.plan);
   app.add_flag("--adapt", request.adapt, "Learn from the text while scoring it, in memory only");
-  app.add_option(
-         "--keys-every", request.options.keys_every,
-         "Simulate typing in one episode of N; 1 is exact and slow [32, after the first 8,192]")
-      ->check(CLI::Range(1U, UINT32_MAX));
-  add_threads_option(app, request.options.threads);
-  app.add_option("--by", request.by, "Also give the results of each file or month")
-      ->check(CLI::IsMember({"file", "month"}));
   app.add_option("--report", request.report, "Write a page of charts to this new HTML file")
       ->type_name("FILE");
-  add_input_options(app, request.reading);
   return tool.run(argc, argv, [&] { evaluate(tool, request); });
 }

@@ -1,3 +1,4 @@
+#include "engine/prediction/limits.h"
 #include "tools/catpredict/verbs.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/tool.h"
@@ -32,7 +33,8 @@ int main(int argc, char** argv) {
                             "  catpredict complete model 'find . -' --words 3\n"
                             "  catpredict complete model --json < prefixes.txt");
   complete.add_option("TEXT", request.left, "The prefix; one a line on standard input if none");
-  complete.add_option("--words", request.words, "Words to finish [1]")->check(CLI::Range(1, 32));
+  complete.add_option("--words", request.words, "Words to finish [1]")
+      ->check(CLI::Range(1U, kMostWords));
 
   CLI::App& score = verb("score", "Says how surprising each line is, and where",
                          "  catpredict score model today.log --top 20\n"
@@ -46,7 +48,7 @@ int main(int argc, char** argv) {
 
   for (CLI::App* app : {&fill, &complete})
     app->add_option("--top", request.top, "Candidates to give, at most [5]")
-        ->check(CLI::Range(1, 1000));
+        ->check(CLI::Range(1U, kMostCandidates));
   for (CLI::App* app : {&segment, &score}) {
     app->add_option("INPUT", request.inputs, "Standard input if none");
     add_input_options(*app, request.reading);

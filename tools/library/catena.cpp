@@ -70,14 +70,14 @@ Score Model::score(std::string_view line) const {
 }
 
 Evaluation Model::evaluate(const std::vector<std::string>& files, const Options& options) const {
-  const Evaluated result = evaluate_model(*model_, {.files = files}, {options}, Watch());
+  const Evaluated result = evaluate_model(*model_, {.files = files}, options, Watch());
   const Tally& total = result.total;
   return {total.episodes,
           total.matching(),
           total.coverage(),
           total.accuracy(),
           total.bytes > 0 ? std::optional(total.bits_per_byte()) : std::nullopt,
-          result.share_in_training};
+          result.overlap.share()};
 }
 
 }  // namespace catena::api

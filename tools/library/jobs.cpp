@@ -1,12 +1,10 @@
 #include "tools/library/jobs.h"
 
-#include "engine/evaluation/evaluator.h"
-#include "engine/input/months.h"
-#include "engine/training/resume/overlap.h"
 #include "engine/training/trainer.h"
 #include "store/error.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/training.h"
+#include "tools/shell/watched_sink.h"
 
 namespace catena {
 namespace {
@@ -31,19 +29,6 @@ void feed(const NextTexts& next_texts, TextSink& sink) {
     more = !texts.empty();
   }
 }
-
-class WatchedOverlap : public Overlap {
- public:
-  WatchedOverlap(const Model& model, Evaluator& evaluator, Watch& watch)
-      : Overlap(model, evaluator), watch_(watch) {
-    evaluator.on_slice = [this] { watch_(progress_); };  // one read can be a second of work
-  }
-  void tick(const InputProgress& progress) override { watch_(progress_ = progress); }
-
- private:
-  Watch& watch_;
-  InputProgress progress_;
-};
 
 }  // namespace
 
@@ -114,31 +99,24 @@ Trained train_model(const std::filesystem::path& path, const TextSource& source,
   return trained;
 }
 
-Evaluated evaluate_model(const Model& model, const TextSource& source,
-                         const EvaluationRequest& request, Watch watch) {
-  InputOptions reading;
-  EvaluationOptions options{.top = from_one_to(kMostCandidates, "top", request.top)};
-  parse_options(request.options, [&](CLI::App& app) {
-    add_input_options(app, reading);
-    add_threads_option(app, options.threads);
-  });
-  check(source, reading);
-  reading = model.reading(reading);
-  const bool by_month = request.by == "month";
-  if (!request.by.empty() && (source.next_texts || !(by_month || request.by == "file")))
+Evaluated evaluate_model(const Model& model, const TextSource& source, const Options& options,
+                         Watch watch, MutableModel* adapting) {
+  EvaluationPlan plan;
+  parse_options(options, [&](CLI::App& app) { add_evaluation_options(app, plan); });
+  check(source, plan.reading);
+  const InputOptions reading = model.reading(plan.reading);
+  if (source.next_texts && !plan.by.empty())
     throw UsageError("files can be evaluated by file or by month, and texts by neither");
 
-  Evaluator evaluator(model, options);
-  if (request.adapting != nullptr) evaluator.adapt(*request.adapting);
-  Breakdown breakdown(by_month ? Breakdown::By::kMonth : Breakdown::By::kFile);
-  evaluator.on_document = [&](const Document& document, const Tally& tally) {
-    if (by_month && document.month.empty()) fail_unknown_month(document.file);
-    breakdown.add(document, tally);
-  };
-  WatchedOverlap overlap(model, evaluator, watch);
-  source.next_texts ? feed(source.next_texts, overlap) : read_text(source.files, reading, overlap);
-  if (evaluator.total().episodes == 0) throw Error("the input holds no text to evaluate");
-  return {evaluator.total(), std::move(breakdown), overlap.finish().share()};
+  Evaluator evaluator(model, plan.options);
+  if (adapting != nullptr) evaluator.adapt(*adapting);
+  InputProgress progress;
+  evaluator.on_slice = [&] { watch(progress); };  // one read can be a second of work
+  return run_evaluation(model, evaluator, plan, [&](TextSink& sink) {
+    WatchedSink watched(sink, [&](const InputProgress& now) { watch(progress = now); });
+    source.next_texts ? feed(source.next_texts, watched)
+                      : read_text(source.files, reading, watched);
+  });
 }
 
 }  // namespace catena

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/evaluation/breakdown.h"
 #include "engine/model/model.h"
+#include "engine/prediction/limits.h"
+#include "tools/shell/evaluation.h"
 #include "tools/shell/parse_options.h"
 
 // The long jobs, as the C++ library and the Python module both offer them.
@@ -37,8 +38,6 @@ void pass_document(std::string_view text, InputProgress& progress, TextSink& sin
 
 // Returns `value`, or throws UsageError.
 uint32_t from_one_to(uint32_t most, std::string_view name, int64_t value);
-inline constexpr uint32_t kMostCandidates = 1000;
-inline constexpr uint32_t kMostWords = 32;
 
 struct Trained {
   HistoryPoint point;
@@ -50,20 +49,9 @@ struct Trained {
 Trained train_model(const std::filesystem::path& path, const TextSource& source,
                     const Options& options, Watch watch);
 
-struct Evaluated {
-  Tally total;
-  Breakdown breakdown;
-  double share_in_training = 0;
-};
-
-struct EvaluationRequest {
-  Options options;  // those that read input, and threads
-  int64_t top = 5;
-  std::string by{};                  // "file", "month" or neither
-  MutableModel* adapting = nullptr;  // the model itself, if it is to learn on the way
-};
-
-Evaluated evaluate_model(const Model& model, const TextSource& source,
-                         const EvaluationRequest& request, Watch watch);
+// `options` are those of cateval, but for --adapt and --report. `adapting` is the model itself, if
+// it is to learn on the way.
+Evaluated evaluate_model(const Model& model, const TextSource& source, const Options& options,
+                         Watch watch, MutableModel* adapting = nullptr);
 
 }  // namespace catena

@@ -43,17 +43,12 @@ Json train(const std::string& path, const Texts& files, py::handle feed, const O
 
 // With `adapting`, the path of the model, a private copy of that is evaluated.
 Json evaluate(const Model& model, const Texts& files, py::handle feed, const Options& options,
-              int64_t top, const std::string& by, const std::string& adapting,
-              py::handle on_progress) {
-  std::optional<MutableModel> copy;
-  const EvaluationRequest request{
-      options, top, by, adapting.empty() ? nullptr : &copy.emplace(Store::scratch(adapting))};
-  const Evaluated evaluated = evaluate_model(copy ? *copy : model, source_of(files, feed), request,
-                                             watch_signals(on_progress));
-  Json result = json_of(evaluated.total);
-  result["share_in_training"] = evaluated.share_in_training;
-  if (!by.empty()) result["groups"] = json_of(evaluated.breakdown);
-  return result;
+              const std::string& adapting, py::handle on_progress) {
+  const TextSource source = source_of(files, feed);
+  if (adapting.empty())
+    return json_of(evaluate_model(model, source, options, watch_signals(on_progress)));
+  MutableModel copy(Store::scratch(adapting));
+  return json_of(evaluate_model(copy, source, options, watch_signals(on_progress), &copy));
 }
 
 Json inspect(const Model& model, const std::optional<std::string>& text, int64_t top) {

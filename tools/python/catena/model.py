@@ -37,12 +37,13 @@ class Model:
                  texts: Text | Iterable[Text] | None = None, top: int = 5,
                  by: Literal["file", "month"] | None = None, adapt: bool = False,
                  progress: OnProgress | None = None, **options: Option) -> results.Evaluation:
-        """Measures how well held-out text is predicted. `options`: input options and `threads`.
+        """Measures how well held-out text is predicted. `options` are cateval's, as in `threads=1`.
 
         With `adapt`, a private copy of the latest checkpoint learns from the text on the way.
         """
-        return self._model.evaluate(paths_of(files), feed_of(texts), options_of(options), top,
-                                    by or "", path_of(self.path) if adapt else b"", progress)
+        return self._model.evaluate(
+            paths_of(files), feed_of(texts), options_of({"top": top, "by": by, **options}),
+            path_of(self.path) if adapt else b"", progress)
 
     @overload
     def inspect(self) -> results.Summary: ...
