@@ -92,6 +92,7 @@ def test_predictions_are_the_tools(model):
         assert [ours["text"][span["begin"]:span["end"]] for span in ours["spans"]] == [
             span["text"] for span in theirs["spans"]]
     assert len(model.score(LINES[2])["spans"]) > 1
+    assert model.score_many(LINES * 2000, threads=3) == model.score_many(LINES, threads=1) * 2000
 
 
 def test_any_bytes_come_back(model):
@@ -119,6 +120,7 @@ def test_any_bytes_come_back(model):
     (lambda m: m.evaluate(texts="a", top=0), catena.UsageError, "top"),
     (lambda m: m.categories(by="colour"), catena.UsageError, "colour"),
     (lambda m: m.complete("a", top=-1), ValueError, "top takes"),
+    (lambda m: m.score_many(["a"], threads=0), catena.UsageError, "threads takes"),
     (lambda m: m.score_many("one line"), TypeError, "many texts"),
 ])
 def test_failures_are_exceptions_and_leave_nothing(model, call, kind, message):

@@ -1,11 +1,13 @@
 """Training a model, and putting one to work."""
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, overload
 
 from . import _native, results
 from ._arguments import (OnProgress, Option, Path, Text, all_encoded, chunks, encoded, feed_of,
                          options_of, path_of, paths_of)
+from .errors import UsageError
 
 
 def train(model: Path, files: Path | Iterable[Path] = (), *,
@@ -97,11 +99,23 @@ class Model:
 
     def score(self, line: Text) -> results.LineScore:
         """How surprising a line is, and where. Its line end is left out."""
-        return self.score_many([line])[0]
+        return self._scores([line])[0]
 
-    def score_many(self, lines: Iterable[Text]) -> list[results.LineScore]:
-        scores = [each for chunk in chunks(lines) for each in self._model.score(
-            [line.removesuffix(b"\n").removesuffix(b"\r") for line in all_encoded(chunk)])]
+    def score_many(self, lines: Iterable[Text], *, threads: int | None = None
+                   ) -> list[results.LineScore]:
+        """On all processors, unless `threads` says fewer. The results are the same."""
+        if threads is not None and threads < 1:
+            raise UsageError(f"threads takes a number from 1 up, not {threads}")
+        # With Python's threads, one makes its dictionaries while the others score.
+        pool = ThreadPoolExecutor(threads or os.cpu_count())
+        try:
+            return [each for chunk in pool.map(self._scores, chunks(lines, 512)) for each in chunk]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _scores(self, lines: list[Text]) -> list[results.LineScore]:
+        scores = self._model.score(
+            [line.removesuffix(b"\n").removesuffix(b"\r") for line in all_encoded(lines)])
         for score in scores:
             if not score["text"].isascii():
                 _count_spans_in_characters(score)
