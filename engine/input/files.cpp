@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "engine/input/unpack.h"
+#include "store/directory.h"
 #include "store/error.h"
 
 namespace catena {
@@ -33,14 +34,15 @@ StoredFile describe(const std::string& path, bool found) {
           fs::is_regular_file(path) ? std::optional(fs::file_size(path)) : std::nullopt};
 }
 
-// Links to files are followed. Links to directories are not, since they can form a loop.
+// Links to files are followed. Links to directories are not, since they can form a loop. Nor is a
+// model entered, or one that lies among its texts would learn its own files.
 void add_directory(const fs::path& directory, std::vector<std::string>& paths) {
   if (access(directory.c_str(), R_OK | X_OK) != 0) fail(directory);
   for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {
     if (is_hidden(entry.path().filename().native())) continue;
     if (entry.is_regular_file()) {
       paths.push_back(entry.path());
-    } else if (!entry.is_symlink() && entry.is_directory()) {
+    } else if (!entry.is_symlink() && entry.is_directory() && !is_model(entry.path())) {
       add_directory(entry.path(), paths);
     }
   }
@@ -134,6 +136,8 @@ std::vector<StoredFile> list_files(std::span<const std::string> inputs) {
       files.push_back(std::move(named));
       continue;
     }
+    if (is_model(input))
+      throw Error("{}: is a Catena model, which cannot be an input; leave it out", input);
     std::vector<std::string> paths;
     add_directory(input, paths);
     if (paths.empty()) throw Error("{}: the directory holds no files to read", input);

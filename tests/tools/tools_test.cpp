@@ -24,6 +24,13 @@ struct Texts : Scratch {
 
 }  // namespace
 
+TEST_CASE("a model that lies among its texts does not learn its own files", "[tools]") {
+  const Texts texts;
+  const json first = texts.ask("cattrain m .");
+  CHECK(texts.ask("cattrain m .")["characters"] == first["characters"]);
+  CHECK_THAT(texts.run("cattrain m *").err, Contains("m: is a Catena model"));
+}
+
 TEST_CASE("the main job: train from a pipe, inspect, evaluate", "[tools]") {
   const Texts texts;
   texts.must("cat a.txt b.txt | cattrain m --preset paper");
