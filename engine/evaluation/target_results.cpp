@@ -34,24 +34,24 @@ void TargetResults::add(const Gap& gap, std::string_view target,
                         std::span<const Candidate> candidates) {
   const CategoryId category = model_.vocabulary().find(target);
   if (category == kNoCategory) return;
-  TargetResult& result = results_[category];
-  result.category = category;
+  TargetResult& result = results_[std::string(target)];
+  result.text = target;
   result.length = model_.vocabulary()[category].characters;
-  const CategoryId predicted = candidates.empty() ? kNoCategory : candidates[0].category;
+  const std::string_view predicted = candidates.empty() ? "" : candidates[0].text;
   ++result.episodes;
-  result.correct += predicted == category ? 1 : 0;
-  TargetResult::Example& example = predicted == category ? result.hit : result.miss;
+  result.correct += predicted == target ? 1 : 0;
+  TargetResult::Example& example = predicted == target ? result.hit : result.miss;
   example.left = end_of(gap.left);
   example.right = start_of(gap.right);
   example.predicted = predicted;
 }
 
 std::vector<TargetResult> TargetResults::leading(size_t count, bool hits) const {
-  std::vector<std::pair<double, CategoryId>> ranked;
-  for (const auto& [category, result] : results_) {
+  std::vector<std::pair<double, std::string>> ranked;
+  for (const auto& [text, result] : results_) {
     const uint64_t cases = hits ? result.correct : result.episodes - result.correct;
     if (cases > 0)
-      ranked.emplace_back(-share_at_least(cases, result.episodes) * result.length, category);
+      ranked.emplace_back(-share_at_least(cases, result.episodes) * result.length, text);
   }
   count = std::min(count, ranked.size());
   std::partial_sort(ranked.begin(), ranked.begin() + count, ranked.end());
@@ -62,7 +62,7 @@ std::vector<TargetResult> TargetResults::leading(size_t count, bool hits) const 
 
 std::vector<uint64_t> TargetResults::episodes_by_length() const {
   std::vector<uint64_t> episodes;
-  for (const auto& [category, result] : results_) {
+  for (const auto& [text, result] : results_) {
     episodes.resize(std::max<size_t>(episodes.size(), result.length + 1));
     episodes[result.length] += result.episodes;
   }

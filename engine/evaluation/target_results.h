@@ -9,15 +9,15 @@
 
 namespace catena {
 
-// How one category fared as the target.
+// How one category fared as the target. It holds texts, since adapting may change the ids.
 struct TargetResult {
   // An episode: the text on either side, and the top prediction.
   struct Example {
     std::string left, right;
-    CategoryId predicted = kNoCategory;
+    std::string predicted;  // empty if there was none
   };
 
-  CategoryId category = kNoCategory;
+  std::string text;
   uint32_t length = 0;
   uint64_t episodes = 0;
   uint64_t correct = 0;
@@ -44,7 +44,7 @@ class TargetResults {
   std::vector<TargetResult> leading(size_t count, bool hits) const;
 
   const Model& model_;
-  std::unordered_map<CategoryId, TargetResult> results_;
+  std::unordered_map<std::string, TargetResult> results_;
 };
 
 }  // namespace catena

@@ -6,9 +6,9 @@
 #include <map>
 #include <random>
 
-#include "engine/upkeep/verify.h"
 #include "tests/support/models.h"
 #include "tests/support/plain_learner.h"
+#include "tests/support/trained.h"
 
 namespace catena::test {
 namespace {
@@ -23,17 +23,6 @@ void teach(Learner& learner, std::string_view document, size_t longest = SIZE_MA
   }
   learner.end_document();
 }
-
-struct Trained : MutableModel {
-  Trained(const SettingValues& settings, std::string_view text)
-      : MutableModel(Store::in_memory(), settings) {
-    Learner learner(*this);
-    teach(learner, text);
-    check_model(*this);
-  }
-
-  bool knows(std::string_view text) const { return vocabulary().find(text) != kNoCategory; }
-};
 
 std::string repeated(std::string_view text, int times) {
   std::string all;
@@ -158,7 +147,7 @@ TEST_CASE("the model does not depend on threads, or on how the text arrives", "[
 }
 
 TEST_CASE("no category splits a character, and lengths count characters", "[learner]") {
-  const Trained model({{"compose", "bound:3"}}, repeated("日本語\xe6 ", 50));
+  const Trained model(repeated("日本語\xe6 ", 50), {{"compose", "bound:3"}});
   CHECK(model.vocabulary()[model.vocabulary().find("日本語")].characters == 3);
   CHECK(model.knows("\xe6"));
   model.vocabulary().for_each([&](CategoryId id) {
@@ -173,7 +162,7 @@ TEST_CASE("IMPROVE and MU join what goes together, and not what meets by chance"
   std::string text;
   for (int i = 0; i < 20'000; ++i)
     text += i % 20 == 0 ? "qu" : std::string(1, static_cast<char>('a' + random() % 8));
-  const Trained model({{"preset", "paper"}, {"compose", GENERATE("improve:0.5", "mu:10")}}, text);
+  const Trained model(text, {{"preset", "paper"}, {"compose", GENERATE("improve:0.5", "mu:10")}});
   REQUIRE(model.knows("qu"));
   CHECK(model.vocabulary()[model.vocabulary().find("qu")].split == 1);
   CHECK_FALSE(model.knows("ab"));
@@ -181,7 +170,7 @@ TEST_CASE("IMPROVE and MU join what goes together, and not what meets by chance"
 
 TEST_CASE("automatic composition grows as far as the text can be predicted", "[learner]") {
   const auto mean_length = [](const std::string& text) {
-    const Trained model({{"bytes", "true"}}, text);
+    const Trained model(text, {{"bytes", "true"}});
     return online_performance(model.records()).mean_length;
   };
   std::string log;
@@ -194,7 +183,7 @@ TEST_CASE("automatic composition grows as far as the text can be predicted", "[l
 TEST_CASE("phrases are whole words that go together", "[learner]") {
   std::string text;
   for (int i = 0; i < 300; ++i) text += babble(i, 100) + "Federal Reserve ";
-  const Trained model({{"compose", "phrases"}}, text);
+  const Trained model(text, {{"compose", "phrases"}});
   CHECK(model.knows(" Federal Reserve"));
   CHECK_FALSE(model.knows("al Re"));
 }
@@ -203,9 +192,9 @@ TEST_CASE("recycling removes what is no longer seen, and its room is used again"
   SettingValues settings = {{"preset", "paper"}, {"recycle-every", "2000"}};
   std::string text = repeated("xyz", 100);
   for (int i = 0; i < 10; ++i) text += babble(i, 40'000);
-  const Trained keeping(settings, text);
+  const Trained keeping(text, settings);
   settings["recycle-below"] = "1";
-  const Trained recycling(settings, text);
+  const Trained recycling(text, settings);
 
   CHECK(keeping.knows("xy"));
   CHECK_FALSE(recycling.knows("xy"));

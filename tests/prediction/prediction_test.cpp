@@ -3,21 +3,14 @@
 #include <set>
 
 #include "engine/evaluation/evaluator.h"
+#include "engine/evaluation/target_results.h"
 #include "engine/prediction/novelty.h"
 #include "engine/prediction/text_scorer.h"
 #include "tests/support/models.h"
+#include "tests/support/trained.h"
 
 namespace catena::test {
 namespace {
-
-struct Trained : MutableModel {
-  explicit Trained(std::string_view text, const SettingValues& settings = {})
-      : MutableModel(Store::in_memory(), settings) {
-    Learner learner(*this);
-    learner.read(text);
-    learner.end_document();
-  }
-};
 
 Tally evaluate(Evaluator& evaluator, std::string_view text, size_t piece = 1 << 20) {
   for (size_t at = 0; at < text.size(); at += piece) evaluator.text(text.substr(at, piece));
@@ -109,6 +102,15 @@ TEST_CASE("adapting scores each byte before it learns it", "[prediction]") {
   const std::string unforeseeable = noise(3000);
   CHECK(bits_per_byte(unforeseeable) > 8);
   CHECK(bits_per_byte(unforeseeable + unforeseeable + unforeseeable) < 5);
+}
+
+TEST_CASE("a miss names what was predicted, even a word that is no category", "[prediction]") {
+  const Trained model(story(1, 1500));
+  REQUIRE_FALSE(model.knows("Timothy"));
+  GapFiller filler(model);
+  TargetResults targets(model);
+  targets.add({"Sir ", " slept.", {}, {}}, "T", filler.fill("Sir ", " slept.", 1));
+  CHECK(targets.worst(1).at(0).miss.predicted == "Timothy");
 }
 
 TEST_CASE("gaps are filled from either side or both", "[prediction]") {

@@ -200,9 +200,8 @@ std::string categories(const Report& report) {
 }
 
 std::string predictions(const Report& report, bool best) {
-  const auto marked = [&](CategoryId id, std::string_view style) {
-    return fmt::format("<mark class=\"{}\">{}</mark>", style,
-                       escaped(report.model.vocabulary().text(id)));
+  const auto marked = [](std::string_view text, std::string_view style) {
+    return fmt::format("<mark class=\"{}\">{}</mark>", style, escaped(text));
   };
   const auto code = [](const std::string& text) { return "<code>" + text + "</code>"; };
   std::vector<std::vector<std::string>> rows;
@@ -210,9 +209,9 @@ std::string predictions(const Report& report, bool best) {
        best ? report.targets.best(kPredictionsShown) : report.targets.worst(kPredictionsShown)) {
     const auto& [left, right, predicted] = best ? result.hit : result.miss;
     rows.push_back(
-        {code(escaped(left) + marked(result.category, best ? "good" : "bad") + escaped(right)),
-         predicted == kNoCategory ? "nothing" : code(marked(predicted, "")),
-         with_commas(result.episodes), percent(double(result.correct) / result.episodes)});
+        {code(escaped(left) + marked(result.text, best ? "good" : "bad") + escaped(right)),
+         predicted.empty() ? "nothing" : code(marked(predicted, "")), with_commas(result.episodes),
+         percent(double(result.correct) / result.episodes)});
     if (best) rows.back().erase(rows.back().begin() + 1);
   }
   std::vector<std::string> names{"Target, in one of its episodes", "Predicted there", "Episodes",
