@@ -5,6 +5,7 @@
 
 #include "engine/inspection/similarity.h"
 #include "engine/prediction/gap_filler.h"
+#include "engine/prediction/limits.h"
 #include "engine/prediction/segmenter.h"
 
 namespace catena {
@@ -59,7 +60,8 @@ void report_counts(const Model& model, size_t top, NodeReport& report) {
     report.count = 0;
   }
   Completer completer(model);
-  const CompletionOptions options{.top = std::min<size_t>(top, 1000), .starts_line = false};
+  const CompletionOptions options{.top = std::min<size_t>(top, kMostCandidates),
+                                  .starts_line = false};
   for (const Completion& completion : completer.complete(report.text, options))
     report.next.push_back({completion.text, completion.probability});
 }

@@ -98,12 +98,10 @@ void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
   for (Token& token : window) token.category = new_ids[static_cast<size_t>(token.category)];
 }
 
-uint64_t cost_of(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
-
 // Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
 // those stay too.
 void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
-  if (cost_of(counts) <= bytes) return;
+  if (counted_bytes(counts) <= bytes) return;
   const auto level_of = [](uint32_t count) {
     return count < 8 ? static_cast<int>(count) : wait_of(count);
   };
@@ -129,6 +127,8 @@ void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
 
 }  // namespace
 
+uint64_t counted_bytes(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
+
 uint64_t counted_bytes(const Records& records) {
   const Vocabulary& vocabulary = records.vocabulary;
   uint64_t bytes = vocabulary.id_limit() * kCategoryCost +
@@ -137,7 +137,7 @@ uint64_t counted_bytes(const Records& records) {
   for (const EdgeGraph* graph : {&records.graph, &records.followers})
     bytes +=
         graph->id_limit() * graph->groups_per_category() * kGroupCost + graph->size() * kEdgeCost;
-  return bytes + cost_of(records.counts);
+  return bytes + counted_bytes(records.counts);
 }
 
 // The rest of the room is for free blocks, so that packing is seldom needed.
@@ -151,7 +151,7 @@ bool keep_in_budget(MutableModel& model, uint64_t clock) {
   if (full) {
     // Counts grow fast and most are of strings seen once, so a model with them gives up more.
     const uint64_t kept = records.counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
-    const uint64_t graph = counted_bytes(records) - cost_of(records.counts);
+    const uint64_t graph = counted_bytes(records) - counted_bytes(records.counts);
     drop_rare_counts(records.counts, kept - std::min(graph, kept / 2));
     if (const uint64_t bytes = counted_bytes(records); bytes > kept)
       drop_from(cutoff_for(records, clock, bytes - kept), model, clock);

@@ -9,6 +9,8 @@ namespace catena {
 // What a model costs against its budget. It is counted in records, so it does not depend on the
 // machine, on checkpoints, or on where the records lie.
 uint64_t counted_bytes(const Records& records);
+// The byte counts' part of that.
+uint64_t counted_bytes(const CountTrie& counts);
 // The most that this may be, given `memory` for the whole process.
 uint64_t counted_limit(uint64_t memory);
 

@@ -18,10 +18,6 @@ namespace {
 // Categories between looks at the budget.
 constexpr uint64_t kBeat = 256;
 
-uint64_t bytes_of_counts(const Records& records) {
-  return records.counts.slots() * CountTrie::kSlotBytes;
-}
-
 // Adds one model after another to a new one, all but the counts.
 class Merger {
  public:
@@ -185,7 +181,7 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   for (const Part& part : parts) {
     episodes += part.model.records().clock->episodes;
     bytes += counted_bytes(part.model.records());
-    counts += bytes_of_counts(part.model.records());
+    counts += counted_bytes(part.model.records().counts);
   }
   uint64_t done = 0;
   const auto next_steps = [&](uint64_t size) {
@@ -209,14 +205,14 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   Merger merger(merged, episodes);
   for (const Part& part : parts) {
     const Records& from = part.model.records();
-    merger.add(from, next_steps(counted_bytes(from) - bytes_of_counts(from)));
+    merger.add(from, next_steps(counted_bytes(from) - counted_bytes(from.counts)));
   }
   memory += reserved;
   const uint64_t room = limit - std::min(limit, counted_bytes(records));
   for (; !parts.empty(); parts.pop_front()) {
     const Records& from = parts.front().model.records();
     CountSum::add(records.counts, from.counts, room / CountTrie::kSlotBytes,
-                  next_steps(bytes_of_counts(from)));
+                  next_steps(counted_bytes(from.counts)));
   }
   keep_in_budget(merged, episodes);
 

@@ -2,6 +2,7 @@
 
 #include <unicode/uchar.h>
 
+#include "engine/input/scripts.h"
 #include "engine/input/utf8.h"
 
 namespace catena {
@@ -19,10 +20,7 @@ Letter letter_of(int32_t code) {
     return part ? Letter::kPart : Letter::kNone;
   }
   if ((U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) == 0) return Letter::kNone;
-  const int32_t breaking = u_getIntPropertyValue(code, UCHAR_LINE_BREAK);
-  const bool unspaced = breaking == U_LB_IDEOGRAPHIC || breaking == U_LB_COMPLEX_CONTEXT ||
-                        breaking == U_LB_CONDITIONAL_JAPANESE_STARTER;
-  return unspaced ? Letter::kWhole : Letter::kPart;
+  return is_unspaced(code) ? Letter::kWhole : Letter::kPart;
 }
 
 size_t word_bytes(std::string_view text) {

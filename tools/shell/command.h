@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,9 +34,7 @@ std::string bash_completion(const Command& tool);
 std::string zsh_completion(const Command& tool);
 
 inline std::string joined(const std::vector<std::string>& words, std::string_view between) {
-  std::string out;
-  for (const std::string& word : words) out.append(out.empty() ? "" : between).append(word);
-  return out;
+  return fmt::to_string(fmt::join(words, between));
 }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/input/ascii.h"
+#include "engine/input/scripts.h"
 #include "engine/input/utf8.h"
 #include "engine/tasks/examples/unicode.h"
 
@@ -24,10 +25,7 @@ Kind kind_of(int32_t code) {
   const uint32_t category = U_GET_GC_MASK(code);
   if ((category & U_GC_S_MASK) != 0) return Kind::symbol;
   if ((category & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) == 0) return Kind::gap;
-  const int breaking = u_getIntPropertyValue(code, UCHAR_LINE_BREAK);
-  const bool unspaced = breaking == U_LB_IDEOGRAPHIC || breaking == U_LB_COMPLEX_CONTEXT ||
-                        breaking == U_LB_CONDITIONAL_JAPANESE_STARTER;
-  return unspaced ? Kind::unspaced : Kind::letter;
+  return is_unspaced(code) ? Kind::unspaced : Kind::letter;
 }
 
 // Calls visit(name) for each word.

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "engine/prediction/limits.h"
 #include "engine/tasks/storage/task_store.h"
 #include "store/error.h"
 #include "tools/shell/task_views.h"
@@ -27,7 +28,7 @@ struct Question {
     return value;
   }
 
-  uint32_t top(uint32_t usual) const { return count("top", usual, 1000); }
+  uint32_t top(uint32_t usual) const { return count("top", usual, kMostCandidates); }
   ListQuery list() const { return {.containing = text("search"), .top = top(10)}; }
 
   const std::string& path;
@@ -80,8 +81,9 @@ Json score(const Question& asked) {
 
 Json complete(const Question& asked) {
   require_counts(asked.model, "completion");
-  return json_of(Completer(asked.model)
-                     .complete(asked.text("text"), {asked.top(5), asked.count("words", 1, 32)}));
+  return json_of(
+      Completer(asked.model)
+          .complete(asked.text("text"), {asked.top(5), asked.count("words", 1, kMostWords)}));
 }
 
 Json fill(const Question& asked) {
