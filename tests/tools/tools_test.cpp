@@ -163,6 +163,7 @@ TEST_CASE("a mistake gets a clear error, and leaves nothing behind", "[tools]") 
       {"cattrain m a.txt missing.txt", 1, "missing.txt"},
       {"cattrain m a.txt --test missing.txt", 1, "missing.txt"},
       {"cattrain m a.txt --compose bound", 2, "bound:4"},
+      {"cattrain m a.txt --test-every 5000", 2, "requires --test"},
       {"cattrain m a.txt --rate 2", 2, "--rate"},
       {"cattrain m a.txt --left 0 --right 0", 2, "--left"},
       {"cattrain m a.txt --nonsense", 2, "--nonsense"},

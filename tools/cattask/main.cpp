@@ -33,8 +33,7 @@ void add_reading(CLI::App& verb, tasks::ReadOptions& reading) {
   verb.add_option("--field", reading.input.field, "The column or key that holds a text to classify")
       ->type_name("NAME")
       ->group("Input");
-  verb.add_option("--label", reading.label,
-                  "The one with the label (default: label, class or target)")
+  verb.add_option("--label", reading.label, "The one with the label [label, class or target]")
       ->type_name("NAME")
       ->group("Input");
   verb.add_flag("--decimal-comma", reading.decimal_comma, "In tables, 1,5 is one and a half")
@@ -50,22 +49,21 @@ void add_learning(CLI::App& verb, TaskRequest& request) {
               {"none", Transfer::none},
               {"selective", Transfer::selective},
               {"whole", Transfer::whole}},
-             "How to learn from the stored tasks (default: auto)");
+             "How to learn from the stored tasks [auto]");
   add_list(verb, "--sources", recipe.sources, "TASK,...", "Draw on these tasks only")
       ->delimiter(',');
   verb.add_option("--divergence", recipe.divergence,
-                  "Selective transfer takes sources below this KL divergence (default: 0.4)");
+                  "Selective transfer takes sources below this KL divergence [0.4]");
   add_choice(verb, "--kernel", recipe.settings.kernel,
              {{"linear", KernelType::linear}, {"rbf", KernelType::rbf}},
-             "Default: linear for text and sparse rows, otherwise rbf");
-  verb.add_option("--cost", recipe.settings.cost,
-                  "C, as in libsvm (default: chosen from the rows)");
-  verb.add_option("--gamma", recipe.settings.gamma, "The RBF kernel's γ (default: likewise)");
+             "The kernel [linear for text and sparse rows, otherwise rbf]");
+  verb.add_option("--cost", recipe.settings.cost, "C, as in libsvm [chosen from the rows]");
+  verb.add_option("--gamma", recipe.settings.gamma, "The RBF kernel's γ [chosen from the rows]");
   add_choice(verb, "--scale", recipe.settings.scale, yes_or_no,
-             "Standardise the columns (default: if it helps; no with --cost or --gamma)");
+             "Standardise the columns [if it helps; no with --cost or --gamma]");
   add_choice(verb, "--balance", recipe.settings.balance, yes_or_no,
-             "Let small classes count as much as large ones (default: yes; no with --cost)");
-  verb.add_option("--cache", request.effort.cache_bytes, "Memory for kernel rows (default: 1G)")
+             "Let small classes count as much as large ones [yes; no with --cost]");
+  verb.add_option("--cache", request.effort.cache_bytes, "Memory for kernel rows [1G]")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->type_name("SIZE");
   verb.add_flag("--replace", request.replace, "Replace a stored task of the same name");
@@ -137,8 +135,9 @@ int main(int argc, char** argv) {
                             "  cattask lifelong model grain.txt corn.txt wheat.txt");
   lifelong.add_option("FILE", request.files, "Each names its task, up to its last dot")->required();
   add_list(lifelong, "--test", request.tests, "FILE",
-           "Test rows, once for each task (default: hold out a third of each file)");
-  lifelong.add_option("--seed", request.seed, "Picks the rows held out and those of each curve");
+           "Test rows, once for each task [hold out a third of each file]");
+  lifelong.add_option("--seed", request.seed,
+                      "Picks the rows held out and those of each curve [1]");
   add_learning(lifelong, request);
 
   return tool.run(argc, argv, [&] {

@@ -10,7 +10,7 @@ void add_decoding_options(CLI::App& app, InputOptions& options) {
   app.add_flag("--bytes", options.bytes, "Take the input untouched: no decoding, no CRLF folding")
       ->group("Input");
   app.add_option("--encoding", options.encoding,
-                 "Encoding of files with no byte-order mark, such as latin1 (default: UTF-8)")
+                 "Encoding of files with no byte-order mark, such as latin1 [UTF-8]")
       ->type_name("NAME")
       ->group("Input");
 }
@@ -23,7 +23,7 @@ void add_input_options(CLI::App& app, InputOptions& options) {
   add("--field", options.field, "NAME",
       "Read records, and take their text from this XML or SGML element, JSON key or CSV column");
   add("--date-field", options.date_field, "NAME",
-      "The field or attribute that dates a record (default: the file's name, as in 1987-06.txt)");
+      "The field or attribute that dates a record [the file's name, as in 1987-06.txt]");
   add("--date-format", options.date_format, "FORMAT",
       "How dates are written, where that is in doubt: %d/%m/%Y, %m/%d/%y (see strptime)");
   add("--months", options.months, "LIST", "Read only these months: 1987-02..1987-04,1987-10");
