@@ -99,8 +99,8 @@ void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
   gone.counts = counted - records.counts.size();
 }
 
-// A task on text keeps no text, but its words in folded case. All the words give the text away, and
-// so may one long one.
+// A task keeps its own texts, and of those that it borrowed from, the words in folded case. All the
+// words give a text away, and so may one long one.
 std::vector<std::string> values_with(const Snapshot& snapshot, const std::string& text) {
   constexpr size_t kLongWord = 12;
   const std::vector<std::string> words = tasks::TextFeatures().count({&text, 1}).names;
