@@ -3,10 +3,17 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
+from collections import namedtuple
 from pathlib import Path
 
+Run = namedtuple("Run", "seconds usage")
 missed = []
+
+
+def use_tools(folder):
+    os.environ["PATH"] = f"{Path(folder).resolve()}:{os.environ['PATH']}"
 
 
 def output(*command, stdin=b""):
@@ -50,6 +57,26 @@ def seconds(*command, makes=None, stdin=os.devnull):
     return min(times)
 
 
+def usage_of(process):
+    """Waits for a process that must succeed, and returns its resource usage."""
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return usage
+
+
+def measure(*command, stdin=b""):
+    """One run, whose output is dropped."""
+    start = time.perf_counter()
+    process = subprocess.Popen([str(part) for part in command], stdin=subprocess.PIPE,
+                               stdout=subprocess.DEVNULL)
+    with process.stdin:
+        process.stdin.write(stdin)
+    usage = usage_of(process)
+    return Run(time.perf_counter() - start, usage)
+
+
 def bytes_in(folder):
     return sum(file.stat().st_size for file in Path(folder).iterdir())
 
@@ -58,6 +85,10 @@ def judge(target, measured, holds):
     print(f"{'met   ' if holds else 'MISSED'} {target}: {measured}", flush=True)
     if not holds:
         missed.append(target)
+
+
+def exit_with_verdict():
+    sys.exit(f"missed: {'; '.join(missed)}" if missed else 0)
 
 
 def print_table(title, header, rows):

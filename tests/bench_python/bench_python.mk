@@ -3,5 +3,5 @@ bench: bench-python
 
 bench-python: all python
 	@.ci/install test-python
-	PYTHONPATH=$(BUILD)/python /usr/bin/python3 -B tests/bench_python/run.py $(BIN) \
+	$(BENCH_PYTHON) tests/bench_python/run.py $(BIN) \
 	  '$(or $(DATA),$(error give the data folder, as in: make bench-python DATA=folder))' $(PARTS)

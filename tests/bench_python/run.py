@@ -1,7 +1,6 @@
 """Usage: run.py BIN DATA [JOB...]. Times each Python call against the tool that does the same."""
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import catena
+from harness import remove, use_tools
 
 ROUNDS = 4
 Job = tuple[str, Callable[[], object]]
@@ -85,14 +85,14 @@ def all_jobs(data: Path) -> dict[str, Job]:
 
 
 def seconds(call: Callable[[], object]) -> float:
-    shutil.rmtree("new", ignore_errors=True)
+    remove("new")
     start = time.perf_counter()
     call()
     return time.perf_counter() - start
 
 
 def main() -> None:
-    os.environ["PATH"] = f"{Path(sys.argv[1]).resolve()}:{os.environ['PATH']}"
+    use_tools(sys.argv[1])
     data, wanted = Path(sys.argv[2]).resolve(), sys.argv[3:]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -5,5 +5,5 @@ bench: bench-tasks
 bench-tasks: configure
 	@.ci/install bench-tasks
 	@$(COMPILE) cattask cattrain
-	/usr/bin/python3 -B tests/bench_tasks/run.py --bin $(BIN) --data '$(DATA)' \
+	$(BENCH_PYTHON) tests/bench_tasks/run.py --bin $(BIN) --data '$(DATA)' \
 	  --intelex '$(INTELEX)' $(PARTS)

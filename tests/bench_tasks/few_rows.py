@@ -3,8 +3,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from bench import print_table
 from corpora import PAIRS, Images, fashion, largest_topics, modapte, write_articles
+from harness import judge, print_table
 
 SIZES = (10, 50, 200)
 SETTINGS = ("--cost", 10, "--gamma", 0.01)
@@ -75,9 +75,9 @@ def images(bench):
                     errors[name][size].append(
                         bench.balanced_error(model, rows, held[pair], *SETTINGS, *options))
     other, unseen, noise, _ = report("A pair of Fashion-MNIST's classes", errors).values()
-    bench.judge("the other pairs cut error by 40%", f"{other:.1%}", other >= 0.4)
-    bench.judge("unseen pairs cut error by 10%", f"{unseen:.1%}", unseen >= 0.1)
-    bench.judge("random labels add at most 3%", f"{0 - noise:.1%}", noise >= -0.03)
+    judge("the other pairs cut error by 40%", f"{other:.1%}", other >= 0.4)
+    judge("unseen pairs cut error by 10%", f"{unseen:.1%}", unseen >= 0.1)
+    judge("random labels add at most 3%", f"{0 - noise:.1%}", noise >= -0.03)
 
 
 def topics(bench):
@@ -106,4 +106,4 @@ def topics(bench):
                     errors[name][size].append(
                         bench.balanced_error(model, rows, held[topic], *options))
     cut, = report("A Reuters topic", errors).values()
-    bench.judge("other topics cut error by 15%", f"{cut:.1%}", cut >= 0.15)
+    judge("other topics cut error by 15%", f"{cut:.1%}", cut >= 0.15)

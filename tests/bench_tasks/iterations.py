@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from bench import print_table
 from corpora import PAIRS, SHIRT, fashion
 from few_rows import SETTINGS, SOURCE_ROWS, write_pair
+from harness import ask, judge, print_table
 
 COSTS = (0.1, 1, 10)
 GAMMAS = (0.001, 0.01)
@@ -48,7 +48,7 @@ def claims(bench):
                     learned = learn("target", rows, cost + raised * (method == "control"), method,
                                     "--sources", ",".join(map(str, sources)))
                     raised = max(raised, learned["mean_extra_bound"])
-                    accuracy = bench.cattask("eval", model, "target", held)["balanced_accuracy"]
+                    accuracy = ask("cattask", "eval", model, "target", held)["balanced_accuracy"]
                     results[name][cost, gamma, size, method].append(
                         (learned["iterations"], accuracy))
     for name, runs in results.items():
@@ -60,7 +60,8 @@ def report_claims(sources, results):
     grid = list(product(COSTS, GAMMAS, SIZES))
     print_table(f"Iterations (and balanced accuracy), from {sources}",
                 ["C", "γ", "rows", *METHODS],
-                [[*cell, *("{:.0f} ({:.1%})".format(*means[(*cell, method)]) for method in METHODS)]
+                [[*map(str, cell),
+                  *("{:.0f} ({:.1%})".format(*means[(*cell, method)]) for method in METHODS)]
                  for cell in grid])
     for other in ("none", "whole", "control"):
         changes = [means[(*cell, "selective")][0] / means[(*cell, other)][0] - 1 for cell in grid]
@@ -79,8 +80,8 @@ def add(bench):
                 for part in (rows[:2000], rows[2000:], rows))
             model = bench.fresh("model")
             bench.learn(model, "task", first, *options)
-            added += bench.cattask("learn", model, "task", more, "--add")["iterations"]
+            added += ask("cattask", "learn", model, "task", more, "--add")["iterations"]
             again += bench.learn(model, "task", every, *options)["iterations"]
         saved = 1 - added / again
-        bench.judge(f"adding 1% of rows saves 40% of iterations, with {name}", f"{saved:.1%}",
-                    saved >= 0.4)
+        judge(f"adding 1% of rows saves 40% of iterations, with {name}", f"{saved:.1%}",
+              saved >= 0.4)

@@ -1,13 +1,14 @@
 """Measures cattask against its peers and its targets; fails if one is missed.
 See docs/tasks-measured.md."""
 import argparse
-import sys
+import os
 import tempfile
 
 import few_rows
 import iterations
 import peers
 from bench import Bench
+from harness import exit_with_verdict, use_tools
 
 PARTS = {
     "agreement": peers.agreement,
@@ -36,12 +37,14 @@ def main():
         parser.error(f"the parts are: {' '.join(PARTS)}")
     if not options.data and {"text", "topics"} & set(parts):
         parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; see docs/input.md")
+    use_tools(options.bin)
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for the peers
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, folder)
         for part in parts:
             PARTS[part](bench)
-    return 1 if bench.missed else 0
+    exit_with_verdict()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

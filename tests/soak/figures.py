@@ -4,23 +4,22 @@ import argparse
 import json
 import os
 import random
-import shutil
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from harness import ask, exit_with_verdict, judge, measure, output, remove, usage_of, use_tools
+
 MB = 10**6
-missed = []
 
 
 def report(name, value, target=None):
-    verdict = ""
-    if target is not None:
-        verdict = f"  (target {target}: {'met' if value <= target else 'MISSED'})"
-        missed.extend([name] if value > target else [])
-    print(f"{name}: {value:.3f}{verdict}", flush=True)
+    if target is None:
+        print(f"{'':6} {name}: {value:.3f}", flush=True)
+    else:
+        judge(f"{name}, at most {target}", f"{value:.3f}", value <= target)
 
 
 def shuffled_chunks(text, skip=0):
@@ -37,26 +36,9 @@ def disk_use(model):
     return int(sizes[0]) if sizes else 0
 
 
-def finish(process):
-    """Waits for the process, and returns what it used."""
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {process.args}")
-    return usage
-
-
-def timed(command, text=b""):
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-    process.stdin.write(text)
-    process.stdin.close()
-    usage = finish(process)
-    return time.perf_counter() - start, usage
-
-
 def train(model, options, chunks, count):
     """Returns the peak memory, the peak disk use, and the processor time of each tenth."""
-    shutil.rmtree(model, ignore_errors=True)
+    remove(model)
     process = subprocess.Popen(["cattrain", "-q", model, *options], stdin=subprocess.PIPE,
                                stdout=subprocess.DEVNULL)
     ticks, disk = [0], 0
@@ -67,7 +49,7 @@ def train(model, options, chunks, count):
             fields = Path(f"/proc/{process.pid}/stat").read_text().split()
             ticks.append(int(fields[13]) + int(fields[14]))
     process.stdin.close()
-    memory = finish(process).ru_maxrss * 1024
+    memory = usage_of(process).ru_maxrss * 1024
     tenths = [(b - a) / os.sysconf("SC_CLK_TCK") for a, b in zip(ticks, ticks[1:])]
     return memory, max(disk, disk_use(model)), tenths
 
@@ -81,20 +63,19 @@ def budget(args):
     for name, chunks, count in streams:
         memory, disk, tenths = train(model, [*args.options, "--memory", "256M"], chunks, count)
         print(f"{count} MB of {name} under --memory 256M; seconds for each tenth: {tenths}")
-        report("  peak memory / budget", memory / 2**28, 1.1)
-        report("  peak disk use / budget", disk / 2**28, 2.5)
+        report("peak memory / budget", memory / 2**28, 1.1)
+        report("peak disk use / budget", disk / 2**28, 2.5)
         if name == "text":
-            report("  last tenth / second tenth", tenths[9] / tenths[1], 1.2)
+            report("last tenth / second tenth", tenths[9] / tenths[1], 1.2)
             score(model, args.text)
-        timed(["catstore", "verify", model])
-    shutil.rmtree(model)
+        output("catstore", "verify", model)
+    remove(model)
 
 
 def score(model, text):
     """On 200 KB from the last chunks, which no part learns."""
     held_out = b"".join(chunk[:4000] for chunk in shuffled_chunks(text, skip=-50))
-    result = json.loads(subprocess.run(["cateval", "-q", "--json", model], input=held_out,
-                                       capture_output=True, check=True).stdout)
+    result = ask("cateval", model, stdin=held_out)
     print(f"  {disk_use(model) // MB} MB on disk;",
           {name: result[name] for name in ["matching", "coverage", "bits_per_byte"]}, flush=True)
 
@@ -114,19 +95,20 @@ def grow(args):
     model = args.folder / "large"
     chunks = shuffled_chunks(args.text, skip=args.megabytes // 10)
     while disk_use(model) < 1000 * MB:
-        timed(["cattrain", "-q", model, *args.options], b"".join(next(chunks) for _ in range(20)))
-        timed(["catstore", "compact", model])
+        text = b"".join(next(chunks) for _ in range(20))
+        ask("cattrain", model, *args.options, stdin=text)
+        output("catstore", "compact", model)
 
 
 def stalled(args):
     """A reader waits on a silent pipe through 1,000 checkpoints."""
     model = args.folder / "stalled"
-    shutil.rmtree(model, ignore_errors=True)
+    remove(model)
     chunks = shuffled_chunks(args.text)
-    timed(["cattrain", "-q", model, *args.options], next(chunks))
+    ask("cattrain", model, *args.options, stdin=next(chunks))
     probe = next(shuffled_chunks(args.text, skip=-1))[:5000]
     command = ["cateval", "-q", "--json", model]
-    expected = subprocess.run(command, input=probe, capture_output=True, check=True).stdout
+    expected = output(*command, stdin=probe)
     reader = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     while "arena" not in Path(f"/proc/{reader.pid}/maps").read_text():
         time.sleep(0.01)
@@ -134,20 +116,20 @@ def stalled(args):
     disk, opening = [], []
     text = next(chunks)
     for number in range(1000):
-        timed(["cattrain", "-q", model], text[20 * number:][:20])
+        ask("cattrain", model, stdin=text[20 * number:][:20])
         if number % 10 == 0:
             disk.append(disk_use(model))
-            usage = timed(["catinspect", model])[1]
+            usage = measure("catinspect", model).usage
             opening.append(1000 * (usage.ru_utime + usage.ru_stime))
     scores = [json.loads(out, parse_float=lambda digits: round(float(digits), 9))
               for out in [reader.communicate(probe)[0], expected]]
     if scores[0] != scores[1]:
         sys.exit("the stalled reader lost its checkpoint")
     print(f"a model of {size // MB} MB, with a reader stalled for 1,000 checkpoints")
-    report("  peak disk use / size at first", max(disk) / size, 1.5)
-    report("  catinspect, processor ms in the first 100", statistics.mean(opening[:10]))
-    report("  and in the last 100", statistics.mean(opening[-10:]), 20)
-    shutil.rmtree(model)
+    report("peak disk use / size at first", max(disk) / size, 1.5)
+    report("catinspect, processor ms in the first 100", statistics.mean(opening[:10]))
+    report("catinspect, processor ms in the last 100", statistics.mean(opening[-10:]), 20)
+    remove(model)
 
 
 def large(args):
@@ -161,16 +143,16 @@ def large(args):
         places = random.Random(2)
         while arenas == set(model.glob("*.arena")):
             text = os.pread(file.fileno(), 1000, places.randrange(args.text.stat().st_size - 1000))
-            seconds, usage = timed(["cattrain", "-q", model], text)
+            seconds, usage = measure("cattrain", "-q", model, stdin=text)
             learning.append(seconds)
             written.append(usage.ru_oublock * 512)
-            inspecting.append(timed(["catinspect", model, places.choice(words)])[0])
+            inspecting.append(measure("catinspect", model, places.choice(words)).seconds)
     print(f"a model of {size // MB} MB, {len(learning)} runs of 1 KB up to a rewrite of all of it")
-    report("  catinspect, mean ms", 1000 * statistics.mean(inspecting), 20)
-    report("  catinspect, slowest ms", 1000 * max(inspecting))
-    report("  learning, mean seconds", statistics.mean(learning), 0.2)
-    report("  learning, slowest seconds", max(learning))
-    report("  written, mean % of the model", 100 * statistics.mean(written) / size, 2)
+    report("catinspect, mean ms", 1000 * statistics.mean(inspecting), 20)
+    report("catinspect, slowest ms", 1000 * max(inspecting))
+    report("learning, mean seconds", statistics.mean(learning), 0.2)
+    report("learning, slowest seconds", max(learning))
+    report("written, mean % of the model", 100 * statistics.mean(written) / size, 2)
 
 
 def main():
@@ -183,11 +165,11 @@ def main():
     parser.add_argument("--megabytes", type=int, default=1000)
     parser.add_argument("--options", type=str.split, default=[], help="for cattrain")
     args = parser.parse_args()
-    os.environ["PATH"] = f"{args.tools.resolve()}:{os.environ['PATH']}"
+    use_tools(args.tools)
     args.folder.mkdir(parents=True, exist_ok=True)
     for name in args.only or parts:
         parts[name](args)
-    sys.exit(f"missed: {missed}" if missed else 0)
+    exit_with_verdict()
 
 
 if __name__ == "__main__":

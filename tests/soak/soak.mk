@@ -16,7 +16,7 @@ soak-damage:
 	CATENA_SOAK=1 CATENA_TOOLS=$(abspath $(SANITIZED))/bin $(MAKE) test TESTS='"[damage]"'
 
 soak-figures: all $(SOAK_TEXT)
-	/usr/bin/python3 tests/soak/figures.py $(BIN) $(SOAK_TEXT) $(SOAK)
+	$(BENCH_PYTHON) tests/soak/figures.py $(BIN) $(SOAK_TEXT) $(SOAK)
 
 $(SOAK)/linux.txt:
 	@.ci/install soak
