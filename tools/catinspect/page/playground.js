@@ -4,7 +4,8 @@ import {card, command, fill, html, note, percent} from './dom.js';
 import {linkTo, prose, ranking, spelled} from './text.js';
 
 const HOTTEST_BITS = 6;  // a byte
-const CONTEXT = 400;     // characters, more than any prediction goes by
+const CONTEXT = 400;     // characters, more than filling a gap goes by
+const RECENT = 800;      // characters, whose words a completion favours
 
 // What was typed outlasts a visit to another view. It stays out of the address, and so out of the
 // browser's history.
@@ -58,7 +59,7 @@ function panel(selector, load, render) {
 
 // Without byte counts, the next category stands in for the rest of a word.
 function continuations(status, top, words) {
-  const text = typed.text.slice(-CONTEXT);
+  const text = typed.text.slice(-RECENT);
   return status.byte_counts ? ask('complete', {text, top, words}) : ask('fill', {left: text, top});
 }
 
