@@ -61,7 +61,7 @@ void run_fill(const Model& model, const PredictRequest& request) {
     return request.json ? print_json(answer) : print_rows(answer);
   }
   answer_each_line(model, request, [&](std::string_view line) {
-    if (line.empty()) return json_of(std::span<const Candidate>());
+    if (line.find_first_not_of(" \t") == line.npos) return json_of(std::span<const Candidate>());
     const Json query = Json::parse(line, nullptr, false);
     return json_of(filler.fill(side_of(query, "left"), side_of(query, "right"), request.top));
   });
