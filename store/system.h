@@ -17,7 +17,7 @@ namespace catena {
 struct FileId {
   uint64_t device = 0;
   uint64_t inode = 0;
-  auto operator<=>(const FileId&) const = default;
+  auto operator<=>(const FileId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class File {

@@ -33,7 +33,7 @@ struct InputOptions {
 struct Origin {
   bool piped = false;
   uint64_t number = 0;
-  auto operator<=>(const Origin&) const = default;
+  auto operator<=>(const Origin&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // One file, archive member or record. Context never crosses documents.

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <functional>
 
 #include "engine/prediction/text_scorer.h"
 
@@ -54,7 +55,7 @@ void GapSearch::run(std::string_view left, std::string_view right,
   for (uint32_t length = 0, path = 0; path < used_; ++length) {
     steps_.clear();
     for (; path < used_; ++path) propose(model, path, length, length < longest);
-    const auto unled = std::ranges::partition(steps_, &Step::leads).begin();
+    const auto unled = std::partition(steps_.begin(), steps_.end(), std::mem_fn(&Step::leads));
     keep_best(steps_, unled, kBeam, &Step::probability);
     take_steps(model, length + 1);
   }

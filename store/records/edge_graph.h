@@ -73,10 +73,6 @@ class EdgeGraph {
   const Pool& pool() const { return pool_; }
   Pool& pool() { return pool_; }
 
-  void prefetch_groups(CategoryId id) const {
-    groups_.prefetch(first_group(id));
-    groups_.prefetch(first_group(id) + width_ - 1);
-  }
   void prefetch_edges(const EdgeGroup& group) const {
     const uint32_t weights = sizeof(CategoryId) * group.capacity();
     for (const uint32_t byte : {0U, 64U, 127U, weights, weights + 63})

@@ -23,7 +23,7 @@ def compare(split):
 
 
 def sweep(corpora):
-    rows = [compare(texts.spread_split(f"{name}, {min(size, len(text)) / 1e6:.2g} MB", text, size,
+    rows = [compare(texts.spread_split(f"{name}, {min(size, len(text)) / 1e6:.3g} MB", text, size,
                                        min(size // 5, 80000)))
             for name, text, sizes in corpora for size in sizes]
     print_table("Matching", ["", "auto", "best bound", "its matching", "ratio"], rows)
@@ -38,4 +38,4 @@ def auto(data):
 
 
 def auto_large(data):
-    sweep([("Dictionary", texts.dictionary(), [10**8]), ("Code", texts.linux("arch"), [10**8])])
+    sweep([("Code", texts.linux("arch"), [10**8])])

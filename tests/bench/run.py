@@ -9,6 +9,7 @@ import composition
 import scale
 import scores
 import speed
+from harness import exit_with_verdict
 
 PARTS = {part.__name__: part for part in [
     scores.paper, scores.default, scores.novelty, completion.keys, completion.latency,
@@ -27,6 +28,7 @@ def main():
         os.environ["HOME"] = folder  # presage keeps files there
         for part in sys.argv[3:] or PARTS:
             PARTS[part](data)
+    exit_with_verdict()
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ uint64_t sound_digest(const Scratch& scratch) {
   uint64_t digest = 0;
   for (const char* model : {"disk/m", "disk/out"}) {
     if (!is_model(scratch / model)) continue;
-    REQUIRE(verify(scratch / model) == std::vector<std::string>{});
+    REQUIRE_THAT(verify(scratch / model), Catch::Equals(std::vector<std::string>{}));
     digest = checksum(export_of(scratch / model), digest);
   }
   if (fs::is_regular_file(scratch / "disk/out"))
@@ -105,7 +105,8 @@ TEST_CASE("training that is killed again and again ends with the unbroken model"
       continue;
     }
     REQUIRE(outcome.status == 128 + 9);
-    if (is_model(scratch / "m")) REQUIRE(verify(scratch / "m") == std::vector<std::string>{});
+    if (is_model(scratch / "m"))
+      REQUIRE_THAT(verify(scratch / "m"), Catch::Equals(std::vector<std::string>{}));
     ++kills;
     patience += patience / 10;  // so that a slow machine gets there too
   }

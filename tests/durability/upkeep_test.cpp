@@ -175,7 +175,7 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
       const std::string prefix = "'password " + secret.substr(0, at) + "'";
       const std::string query =
           preset == "paper" ? "fill m --right '' --left " : "complete m --words 3 ";
-      const auto answer = scratch.must("catpredict " + query + prefix + " --json").json();
+      const auto answer = scratch.must(fmt::format("catpredict {}{} --json", query, prefix)).json();
       hits += std::ranges::any_of(answer["candidates"], [&](const auto& candidate) {
         return candidate.value("text", "").starts_with(secret.substr(at, 3));
       });

@@ -1,5 +1,4 @@
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  add_executable(import_fuzzer fuzz_import.cpp)
-  target_link_libraries(import_fuzzer PRIVATE catena_exchange)
-  target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
-endif()
+# libFuzzer comes with Clang, so `make fuzz-import` has a build of its own.
+add_executable(import_fuzzer fuzz_import.cpp)
+target_link_libraries(import_fuzzer PRIVATE catena_exchange)
+target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
