@@ -3,6 +3,7 @@ import json
 import os
 import random
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ import pytest
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = SOURCE / os.environ.get("BUILD", "build")
 sys.path.append(str(BUILD / "python"))
+# A job started in the background ignores Ctrl-C, and tests of it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def run(*command, **options):
