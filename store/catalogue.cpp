@@ -178,17 +178,15 @@ void Catalogue::check_pages() const {
 }
 
 void Catalogue::take_turn(const std::function<bool(Transaction&)>& job) {
-  // Only the holder of LMDB's write lock replaces a catalogue, so the answer lasts for the job.
-  for (bool current = false; !current;) {
-    if (database_->is_replaced(catalogue_path(model_))) *this = Catalogue(model_);
-    database_->write([&] {
-      current = !database_->is_replaced(catalogue_path(model_));
-      if (!current) return false;
-      Transaction transaction(*database_);
-      transaction.read_contents(database_->transaction_number() - 1);
-      return job(transaction);
-    });
-  }
+  Database::write(catalogue_path(model_), [&](Database& database) {
+    // Only a writer replaces a catalogue, so the answer lasts for the job.
+    if (database_->is_replaced()) *this = Catalogue(model_);
+    // One that was killed as it did so may have left the new name unsynced.
+    if (identify(staging_path(model_))) sync_directory(model_);
+    Transaction transaction(database);
+    transaction.read_contents(database.transaction_number() - 1);
+    return job(transaction);
+  });
 }
 
 void Catalogue::update(const std::function<void(Transaction&)>& job) {
@@ -203,13 +201,11 @@ void Catalogue::stage(const std::filesystem::path& model,
                       const std::function<void(Transaction&)>& job) {
   make_directory(staging_path(model));
   Database::create(staging_path(model), [&](Database& database) {
-    database.write([&] {
-      database.put(kFormatKey, {bytes_of(kFormatVersion)});
-      Transaction transaction(database);
-      job(transaction);
-      transaction.write_contents();
-      return true;
-    });
+    database.put(kFormatKey, {bytes_of(kFormatVersion)});
+    Transaction transaction(database);
+    job(transaction);
+    transaction.write_contents();
+    return true;
   });
 }
 
@@ -223,12 +219,8 @@ void Catalogue::create(const std::filesystem::path& model,
 void Catalogue::replace(const std::function<void(const Transaction&, Transaction&)>& job) {
   take_turn([&](Transaction& old) {
     stage(model_, [&](Transaction& fresh) { job(old, fresh); });
-    // Nobody may commit to the fresh one before its name is durable.
-    Database::open(staging_path(model_))->write([&] {
-      exchange_paths(staging_path(model_), catalogue_path(model_));
-      sync_directory(model_);
-      return false;
-    });
+    exchange_paths(staging_path(model_), catalogue_path(model_));
+    sync_directory(model_);
     return false;
   });
   *this = Catalogue(model_);

@@ -54,10 +54,10 @@ class Catalogue {
   std::optional<std::string> get(std::string_view key) const;
   std::vector<std::string> list(std::string_view prefix) const;
 
-  // Jobs should be brief and must not use a Catalogue themselves.
+  // Blocks no other process. The job must not use this Catalogue itself.
   void read(const std::function<void(const Transaction&)>& job) const;
-  // Commits all of the job's changes durably, or none if it throws. Updates take turns. The job is
-  // run again from the start if the file has to grow.
+  // Commits all of the job's changes durably, or none if it throws. Updates take turns, so the job
+  // should be brief and must not start another. It is run again if the file has to grow.
   void update(const std::function<void(Transaction&)>& job);
 
   // Throws if LMDB's own bookkeeping is damaged. Such damage may also crash the process.

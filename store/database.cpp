@@ -1,34 +1,27 @@
 #include "store/database.h"
 
+#include <kj/common.h>
 #include <lmdb.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <map>
-#include <mutex>
 #include <set>
-#include <thread>
+#include <vector>
 
 #include "store/error.h"
 #include "store/format.h"
+#include "store/seal.h"
 
 namespace catena {
 namespace {
 
 constexpr uint64_t kSpareMap = uint64_t{8} << 20;
-// Readers hold a slot only within a transaction.
-constexpr unsigned kReaderSlots = 126;
 constexpr size_t kLockFileSize = 8192;
 
 struct MapFull {};
 
-// Guards all use of LMDB. Opening and closing too: closing any descriptor of a lock file drops the
-// whole process's locks on it.
-std::recursive_mutex& lmdb_mutex() {
-  static std::recursive_mutex mutex;
-  return mutex;
-}
+std::string data_path(const std::string& folder) { return folder + "/data.mdb"; }
 
 MDB_val value_of(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
 
@@ -38,82 +31,80 @@ MDB_envinfo info_of(MDB_env* environment) {
   return info;
 }
 
+void copy_file(const File& from, const std::string& path) {
+  File to(path, File::Mode::kCreate);
+  std::vector<std::byte> piece(size_t{1} << 20);
+  for (uint64_t done = 0, size = from.size(); done < size; done += piece.size()) {
+    piece.resize(std::min<uint64_t>(piece.size(), size - done));
+    from.read(done, piece.data(), piece.size());
+    to.write(done, piece.data(), piece.size());
+  }
+  to.sync();
+}
+
 }  // namespace
-
-struct Database::Seal {
-  uint64_t transaction = 0;
-  uint64_t file_size = 0;
-  uint64_t check = 0;
-
-  uint64_t expected_check() const { return checksum(this, offsetof(Seal, check)); }
-};
 
 void Database::Close::operator()(MDB_env* environment) const { mdb_env_close(environment); }
 void Database::Close::operator()(MDB_txn* transaction) const { mdb_txn_abort(transaction); }
 
 std::shared_ptr<Database> Database::open(const std::string& folder) {
-  struct Shared {
-    std::unique_ptr<Database> database;
-    size_t users = 0;
-  };
-  static auto& opened = *new std::map<FileId, Shared>;  // may be needed while statics are destroyed
-
-  const std::lock_guard lock(lmdb_mutex());
   while (true) {
-    const File pinned(folder, File::Mode::kRead);
-    const FileId id = pinned.id();
-    if (!opened.contains(id)) {
-      const std::string lock_file = folder + "/lock.mdb";
-      const bool writable =
-          may_write(folder + "/data.mdb") && may_write(identify(lock_file) ? lock_file : folder);
-      try {
-        std::unique_ptr<Database> database(
-            new Database(folder, writable ? 0 : MDB_RDONLY | MDB_NOLOCK));
-        if (identify(folder) != id) continue;  // its files may come from either folder
-        opened[id].database = std::move(database);
-      } catch (const Error&) {
-        if (identify(folder) == id) throw;
-        continue;
-      }
+    // If this is replaced meanwhile, the files that were opened may not belong together.
+    const File data(data_path(folder), File::Mode::kRead);
+    try {
+      std::shared_ptr<Database> database(new Database(folder, Use::kRead));
+      if (identify(data.path()) == data.id()) return database;
+    } catch (const Error&) {
+      if (identify(data.path()) == data.id()) throw;
     }
-    ++opened[id].users;
-    return {opened[id].database.get(), [id](Database*) {
-              const std::lock_guard closing(lmdb_mutex());
-              if (--opened[id].users == 0) opened.erase(id);
-            }};
   }
 }
 
-void Database::create(const std::string& folder, const std::function<void(Database&)>& job) {
+void Database::write(const std::string& folder, const Change& change) {
+  const std::string spare = folder + "/data.spare";
+  while (true) {
+    // Also keeps a process from opening LMDB's lock file twice, which would drop its locks on it.
+    File turn(folder, File::Mode::kRead);
+    turn.lock_exclusively();
+    if (identify(folder) != turn.id()) continue;
+    if (identify(spare)) {
+      turn.sync();  // nothing is committed to a copy before its name is durable
+      remove_path(spare);
+    }
+
+    Database database(folder, Use::kWrite);
+    if (!database.has_late_reader()) return database.commit(change);
+    copy_file(database.data_, spare);
+    exchange_paths(spare, database.path());
+  }
+}
+
+void Database::create(const std::string& folder, const Change& change) {
   // LMDB writes its lock file through a mapping, where a hole on a full disk would be a SIGBUS.
   const std::string zeros(kLockFileSize, '\0');
   File(folder + "/lock.mdb", File::Mode::kCreate).write(0, zeros.data(), zeros.size());
-  File(folder + "/seal", File::Mode::kCreate).write(0, zeros.data(), sizeof(Seal));
-  File data(folder + "/data.mdb", File::Mode::kCreate);
-  Database database(folder, MDB_NOSYNC | MDB_NOLOCK);
-  job(database);
+  File seal(folder + "/seal", File::Mode::kCreate);
+  Seal().write(seal);
+  File data(data_path(folder), File::Mode::kCreate);
+  Database(folder, Use::kCreate).commit(change);
   data.sync();
   sync_directory(folder);
 }
 
-Database::Database(const std::string& folder, unsigned flags)
-    : path_(folder + "/data.mdb"),
-      folder_(folder, File::Mode::kRead),
-      writable_((flags & MDB_RDONLY) == 0),
-      data_(path_, File::Mode::kRead) {
+Database::Database(const std::string& folder, Use use)
+    : data_(data_path(folder), File::Mode::kRead) {
   if (const std::string seal = folder + "/seal"; identify(seal)) {
-    seal_ = File(seal, writable_ ? File::Mode::kUpdate : File::Mode::kRead);
+    seal_ = File(seal, use == Use::kRead ? File::Mode::kRead : File::Mode::kUpdate);
   }
-  // LMDB would take an empty file for a new one.
-  const uint64_t least =
-      (flags & MDB_NOSYNC) != 0 ? 0 : std::max<uint64_t>(read_seal().file_size, 1);
-  if (data_.size() < least) throw_damaged(path_, "it is cut short");
+  if (use != Use::kCreate) check_lmdb_header(data_, Seal::read(seal_));
 
   MDB_env* environment = nullptr;
   check(mdb_env_create(&environment), "open");
   environment_.reset(environment);
-  check(mdb_env_set_maxreaders(environment, kReaderSlots), "open");
   resize_map(0);
+  const unsigned flags = use == Use::kRead     ? MDB_NOLOCK | MDB_RDONLY
+                         : use == Use::kCreate ? MDB_NOLOCK | MDB_NOSYNC
+                                               : 0;
   check(mdb_env_open(environment, folder.c_str(), flags | MDB_NOTLS, 0600), "open");
 }
 
@@ -121,8 +112,8 @@ void Database::check(int code, std::string_view action) const {
   if (code == MDB_SUCCESS) return;
   if (code == MDB_MAP_FULL) throw MapFull{};
   if (code == ENOMEM) throw std::bad_alloc();
-  if (code > 0) throw_system_error(path_, action, code);
-  throw_damaged(path_, mdb_strerror(code));
+  if (code > 0) throw_system_error(path(), action, code);
+  throw_damaged(path(), mdb_strerror(code));
 }
 
 void Database::resize_map(uint64_t extra) {
@@ -132,11 +123,63 @@ void Database::resize_map(uint64_t extra) {
   check(code, "map");
 }
 
-Database::Seal Database::read_seal() const {
-  // It is never synced, so a power cut may leave it old or torn; it is never ahead.
-  Seal seal;
-  if (seal_.is_open() && seal_.size() >= sizeof seal) seal_.read(0, &seal, sizeof seal);
-  return seal.check == seal.expected_check() ? seal : Seal{};
+void Database::begin(unsigned flags) {
+  if (!environment_) throw std::bad_alloc();
+  const uint64_t sealed = Seal::read(seal_).transaction;
+  MDB_txn* transaction = nullptr;
+  for (bool resized = false;; resized = true) {
+    const uint64_t size = data_.size();
+    const int code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
+    if (code != MDB_MAP_RESIZED || (resized && size == data_.size())) {
+      check(code, "read");
+      break;
+    }
+    resize_map(0);
+  }
+  std::unique_ptr<MDB_txn, Close> begun(transaction);
+  const uint64_t latest = mdb_txn_id(transaction) - (flags == MDB_RDONLY ? 0 : 1);
+  if (latest < sealed && !is_replaced()) throw_damaged(path(), "its latest commit is gone");
+  check(mdb_dbi_open(transaction, nullptr, 0, &table_), "read");
+  transaction_ = std::move(begun);
+}
+
+void Database::read(const std::function<void()>& job) {
+  const std::lock_guard lock(reading_);
+  for (bool done = false; !done;) {
+    KJ_DEFER({
+      transaction_.reset();
+      data_.withdraw_posts();
+    });
+    begin(MDB_RDONLY);
+    const uint64_t number = transaction_number();
+    data_.post(number);
+    // After a later commit, some writer may have looked before the post was up.
+    done = info_of(environment_.get()).me_last_txnid == number;
+    if (done) job();
+  }
+}
+
+// A write spares the pages of the last two commits.
+bool Database::has_late_reader() const {
+  const uint64_t latest = info_of(environment_.get()).me_last_txnid;
+  return !data_.posted(0, std::max<uint64_t>(latest, 1) - 1).empty();
+}
+
+void Database::commit(const Change& change) {
+  for (uint64_t extra = 0;;) {
+    begin(0);
+    bytes_put_ = 0;
+    try {
+      const uint64_t number = transaction_number();
+      if (!change(*this)) return;
+      check(mdb_txn_commit(transaction_.release()), "write");
+      return write_seal(number);
+    } catch (const MapFull&) {
+      transaction_.reset();
+      extra = std::max(2 * extra, bytes_put_ + kSpareMap);
+      resize_map(extra);
+    }
+  }
 }
 
 void Database::write_seal(uint64_t transaction) {
@@ -144,74 +187,10 @@ void Database::write_seal(uint64_t transaction) {
   MDB_stat pages{};
   mdb_env_stat(environment_.get(), &pages);
   const uint64_t used = (info_of(environment_.get()).me_last_pgno + 1) * pages.ms_psize;
-  Seal seal{transaction, std::min(data_.size(), used)};
-  seal.check = seal.expected_check();
   try {
-    seal_.write(0, &seal, sizeof seal);
+    Seal{transaction, std::min(data_.size(), used)}.write(seal_);
   } catch (const Error&) {
     // The commit stands, and an old seal is allowed for.
-  }
-}
-
-void Database::begin(unsigned flags) {
-  if (!environment_) throw std::bad_alloc();
-  if (transaction_) throw Error("{}: a transaction is open already", path_);
-  const uint64_t sealed = read_seal().transaction;
-  const bool reading = (flags & MDB_RDONLY) != 0;
-  MDB_txn* transaction = nullptr;
-  for (bool resized = false;;) {
-    if (!reading) mdb_reader_check(environment_.get(), nullptr);  // dead readers pin pages
-    const uint64_t size = data_.size();
-    const int code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
-    if (code == MDB_MAP_RESIZED && (!resized || size != data_.size())) {
-      resize_map(0);
-      resized = true;
-    } else if (code == MDB_READERS_FULL) {
-      mdb_reader_check(environment_.get(), nullptr);
-      std::this_thread::yield();
-    } else {
-      check(code, "read");
-      break;
-    }
-  }
-  std::unique_ptr<MDB_txn, Close> begun(transaction);
-  const uint64_t latest = mdb_txn_id(transaction) - (reading ? 0 : 1);
-  if (latest < sealed) throw_damaged(path_, "its latest commit is gone");
-  check(mdb_dbi_open(transaction, nullptr, 0, &table_), "read");
-  transaction_ = std::move(begun);
-}
-
-void Database::read(const std::function<void()>& job) {
-  const std::lock_guard lock(lmdb_mutex());
-  begin(MDB_RDONLY);
-  try {
-    job();
-  } catch (...) {
-    transaction_.reset();
-    throw;
-  }
-  transaction_.reset();
-}
-
-void Database::write(const std::function<bool()>& job) {
-  const std::lock_guard lock(lmdb_mutex());
-  if (!writable_) throw_system_error(path_, "write", EACCES);
-  for (uint64_t extra = 0;;) {
-    begin(0);
-    bytes_put_ = 0;
-    try {
-      const uint64_t number = transaction_number();
-      if (!job()) return transaction_.reset();
-      check(mdb_txn_commit(transaction_.release()), "write");
-      return write_seal(number);
-    } catch (const MapFull&) {
-      transaction_.reset();
-      extra = std::max(2 * extra, bytes_put_ + kSpareMap);
-      resize_map(extra);
-    } catch (...) {
-      transaction_.reset();
-      throw;
-    }
   }
 }
 
@@ -262,7 +241,7 @@ void Database::check_pages() const {
   for (int code = 0; (code = mdb_cursor_get(opened, &key, &list, MDB_NEXT)) != MDB_NOTFOUND;) {
     check(code, "read");
     const auto word = [&](size_t index) {
-      if (index >= list.mv_size / sizeof(size_t)) throw_damaged(path_, "a list of pages is short");
+      if (index >= list.mv_size / sizeof(size_t)) throw_damaged(path(), "a list of pages is short");
       size_t value = 0;
       std::memcpy(&value, static_cast<const char*>(list.mv_data) + index * sizeof value,
                   sizeof value);
@@ -271,12 +250,12 @@ void Database::check_pages() const {
     for (size_t index = word(0); index > 0; --index) {
       const size_t page = word(index);
       if (page < kMetaPages || page > info.me_last_pgno || !free.insert(page).second) {
-        throw_damaged(path_, fmt::format("page {} cannot be free", page));
+        throw_damaged(path(), fmt::format("page {} cannot be free", page));
       }
     }
   }
   if (info.me_last_txnid == transaction_number() && used + free.size() != info.me_last_pgno + 1) {
-    throw_damaged(path_, "its pages do not add up");
+    throw_damaged(path(), "its pages do not add up");
   }
 }
 

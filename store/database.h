@@ -4,6 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,22 +16,29 @@ struct MDB_txn;
 
 namespace catena {
 
-// The LMDB environment in one folder. A process opens each once, and runs one transaction at a
-// time. Beside it lies a seal, which names the latest commit: LMDB itself would fall back on the
-// one before without a word, or crash, if its file were damaged or cut short.
+// The LMDB environment in one folder.
+//
+// Readers stay out of LMDB's locks: one that was stopped inside them would block every other
+// process, or make the file grow for ever, and one without write access could not take them.
+// A reader posts the number of the commit that it is reading instead. A writer that might reuse
+// the pages of a posted commit leaves the file to that reader, and goes on in a copy.
 class Database {
  public:
-  static std::shared_ptr<Database> open(const std::string& folder);
-  // Makes the folder's files, and syncs them once `job` has filled them.
-  static void create(const std::string& folder, const std::function<void(Database&)>& job);
+  // Commits by returning true. It is run again if the map has to grow.
+  using Change = std::function<bool(Database&)>;
 
-  // The path no longer leads to this database.
-  bool is_replaced(const std::string& folder) const { return identify(folder) != folder_.id(); }
-  const std::string& path() const { return path_; }
+  // For reading. Threads that share it take turns.
+  static std::shared_ptr<Database> open(const std::string& folder);
+  // Waits for other writers, and for no reader.
+  static void write(const std::string& folder, const Change& change);
+  // Makes the folder's files, and syncs them once `change` has filled them.
+  static void create(const std::string& folder, const Change& change);
+
+  // Later commits go to another file.
+  bool is_replaced() const { return identify(path()) != data_.id(); }
+  const std::string& path() const { return data_.path(); }
 
   void read(const std::function<void()>& job);
-  // Commits if `job` returns true. Runs it again if the map has to grow.
-  void write(const std::function<bool()>& job);
 
   // These are for jobs. A value lives until the next change.
   uint64_t transaction_number() const;
@@ -41,24 +49,23 @@ class Database {
   void check_pages() const;
 
  private:
-  struct Seal;
+  enum class Use { kRead, kWrite, kCreate };
   struct Close {
     void operator()(MDB_env* environment) const;
     void operator()(MDB_txn* transaction) const;
   };
 
-  Database(const std::string& folder, unsigned flags);
+  Database(const std::string& folder, Use use);
   void check(int code, std::string_view action) const;
-  void begin(unsigned flags);
   void resize_map(uint64_t extra);
-  Seal read_seal() const;
+  void begin(unsigned flags);
+  void commit(const Change& change);
   void write_seal(uint64_t transaction);
+  bool has_late_reader() const;
 
-  std::string path_;
-  File folder_;  // held open, so that no other folder gets its inode
-  bool writable_;
   File data_;
   File seal_;
+  std::mutex reading_;
   std::unique_ptr<MDB_env, Close> environment_;
   std::unique_ptr<MDB_txn, Close> transaction_;
   unsigned table_ = 0;

@@ -133,9 +133,18 @@ bool File::try_lock_exclusively() {
   return false;
 }
 
+void File::lock_exclusively() {
+  checked(path_, "lock", [&] { return flock(descriptor_, LOCK_EX); });
+}
+
 void File::post(uint64_t number) {
   struct flock lock = byte_lock(F_RDLCK, number, number + 1);
   checked(path_, "lock", [&] { return fcntl(descriptor_, F_OFD_SETLK, &lock); });
+}
+
+void File::withdraw_posts() noexcept {
+  struct flock all = byte_lock(F_UNLCK, 0, 0);
+  fcntl(descriptor_, F_OFD_SETLK, &all);  // splits no lock, so it needs nothing that can run out
 }
 
 std::vector<uint64_t> File::posted(uint64_t begin, uint64_t end) const {

@@ -50,8 +50,10 @@ class File {
 
   // Locks end when the file is closed or the process dies, and need no write access.
   bool try_lock_exclusively();
+  void lock_exclusively();
   // Holds a number up for other openers of the file to see.
   void post(uint64_t number);
+  void withdraw_posts() noexcept;
   // The numbers in [begin, end) that other openers have posted.
   std::vector<uint64_t> posted(uint64_t begin, uint64_t end) const;
 

@@ -1,12 +1,7 @@
-// Every command that writes, under failed calls, power cuts, kills, a full disk and damage.
-#include <unistd.h>
-
+// Every command that writes, under failed calls, power cuts, kills and a full disk.
 #include <catch2/catch.hpp>
-#include <nlohmann/json.hpp>
-#include <set>
 
 #include "engine/upkeep/verify.h"
-#include "store/catalogue.h"
 #include "store/directory.h"
 #include "store/format.h"
 #include "tests/support/faults.h"
@@ -17,17 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Catch::Contains;
-
-void train_small(const Scratch& scratch, const std::string& model, uint64_t seed,
-                 std::string_view preset = "default") {
-  scratch.write("first.txt", babble(seed, 800) + " hunter2 ");
-  scratch.write("more.txt", babble(seed + 1, 100));
-  scratch.must(
-      fmt::format("cattrain {0} first.txt --preset {1} && cattrain {0} more.txt", model, preset));
-  Catalogue(scratch / model).update([](Transaction& change) {
-    change.put("value", babble(9, 5000));
-  });
-}
 
 // What is in disk/m or disk/out, which must be sound; 0 for nothing.
 uint64_t sound_digest(const Scratch& scratch) {
@@ -139,90 +123,6 @@ TEST_CASE("a full disk loses nothing, and training goes on once there is room", 
              Contains("No space left on device; free some space"));
   scratch.must("cattrain whole a b");
   CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
-}
-
-TEST_CASE("eight readers and a copier see whole checkpoints throughout training",
-          "[faults][soak]") {
-  Scratch scratch;
-  scratch.write("start", babble(1, 2'000));
-  scratch.write("held-out", babble(2, 300));
-  scratch.write("a", babble(3, 2'000));
-  const uint64_t views = quick_or_full(10, 100);
-  const Outcome outcome = scratch.must(fmt::format("views={}", views) + R"(
-    cattrain m start >/dev/null
-    watch() { until [ -e done ]; do "$@" || echo failed; done; }
-    copy() { rm -rf c; catstore copy m c >/dev/null && catstore verify c >/dev/null; }
-    look() { catstore verify m >/dev/null && cateval m held-out --json; }
-    for i in 1 2 3 4 5 6 7 8; do watch look > seen$i & done
-    watch copy > seen9 &
-    feed() { for i in $(seq 5000); do cat a; (( $(sort -u seen* | wc -l) > views )) && break; done; }
-    feed | cattrain m --checkpoint-every 0 >/dev/null; status=$?
-    touch done; wait; cat seen*; exit $status)");
-  CHECK_THAT(outcome.out, !Contains("failed"));
-  const std::vector<nlohmann::json> seen = outcome.json_lines();
-  CHECK(std::set(seen.begin(), seen.end()).size() > views);
-}
-
-TEST_CASE("readers work on a write-protected copy", "[faults]") {
-  Scratch scratch;
-  train_small(scratch, "m", 1);
-  const std::string expected = scratch.must("cateval m first.txt --json").out;
-  // Root heeds permissions only without its capabilities.
-  const std::string as_user = geteuid() == 0 ? "setpriv --bounding-set -all " : "";
-  scratch.must("cp -r m copy && chmod -R a-w copy");
-  CHECK(scratch.must(as_user + "cateval copy first.txt --json").out == expected);
-  scratch.must(as_user + "catstore verify copy");
-  CHECK_THAT(scratch.run(as_user + "cattrain copy more.txt").err, Contains("Permission denied"));
-  scratch.must("chmod -R u+w copy");
-}
-
-TEST_CASE("no damage makes a tool crash, hang or silently give other results", "[damage][soak]") {
-  Scratch scratch;
-  std::string preset;  // in sections, so that two processes can share the work
-  SECTION("default") { preset = "default"; }
-  SECTION("paper") { preset = "paper"; }
-  train_small(scratch, "other", 3, preset);
-  train_small(scratch, "whole", 1, preset);
-  scratch.must("ls whole/*.journal");
-  const std::vector<std::string> commands = {
-      "cateval m more.txt --json",
-      "catinspect m --json",
-      "catpredict fill m --left e --right o",
-      "catexport m",
-      "cattrain m more.txt --passes 2 >/dev/null && catexport m",
-      "catstore compact m >/dev/null && catexport m"};
-  std::vector<std::string> expected;
-  for (const std::string& command : commands) {
-    copy_tree(scratch / "whole", scratch / "m");
-    expected.push_back(scratch.must(command).out);
-  }
-
-  uint64_t refused = 0;
-  const uint64_t rounds = quick_or_full(36, 5'000);
-  for (uint64_t seed = 0; seed < rounds; ++seed) {
-    std::mt19937_64 random(seed + (preset == "paper" ? rounds : 0));
-    copy_tree(scratch / "whole", scratch / "m");
-    const std::string file = damage(scratch / "m", scratch / "other", random);
-    const auto run = [&](const std::string& command) {
-      return scratch.run(fmt::format(
-          "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99; timeout 300 bash -c '{}'",
-          command));
-    };
-    const Outcome verdict = run("catstore verify m");
-    const size_t choice = seed % commands.size();
-    const Outcome outcome = run(commands[choice]);
-    CAPTURE(preset, seed, file, commands[choice], verdict.err, outcome.err);
-    REQUIRE(verdict.status <= 1);
-    if (outcome.status == 0) {
-      REQUIRE((outcome.out == expected[choice]));
-      continue;
-    }
-    ++refused;
-    REQUIRE(verdict.status == 1);
-    REQUIRE_THAT(verdict.err, Contains("m/"));
-    REQUIRE((outcome.status == 1 || (file.ends_with("data.mdb") && outcome.status != 124)));
-  }
-  CHECK(refused > rounds / 5);
 }
 
 }  // namespace catena::test

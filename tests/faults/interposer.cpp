@@ -2,6 +2,7 @@
 // system layer and LMDB, and acts on files under CATENA_DISK:
 //   CATENA_FAIL_CALL=N        the Nth call that changes the disk or maps memory fails
 //   CATENA_FAIL_ALLOCATION=N  the Nth `new` after the first look at the disk fails
+//   CATENA_STOP=1             the process stops itself before that call, which then succeeds
 //   CATENA_TRACE=FILE         gets every change, or a mark that the failure happened
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -82,6 +84,7 @@ bool tracing() { return setting("CATENA_FAIL_CALL") + setting("CATENA_FAIL_ALLOC
 bool fails(int code) {
   if (++calls != setting("CATENA_FAIL_CALL")) return false;
   record(TraceEvent::kOutput, 0);
+  if (setting("CATENA_STOP") != 0) return std::raise(SIGSTOP) != 0;
   errno = code;
   return true;
 }

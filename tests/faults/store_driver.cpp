@@ -3,23 +3,31 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 
+#include "store/catalogue.h"
 #include "tests/support/store_workload.h"
 
 int main(int /*argc*/, char** argv) try {
   catena::test::Workload workload(std::stoull(argv[2]));
   catena::Store store = catena::Store::open(argv[1]);
   for (uint64_t done = 0; done < store.checkpoint_number(); ++done) workload.step(nullptr);
-  while (store.checkpoint_number() < std::stoull(argv[3])) {
-    workload.step(&store);
-    if (store.checkpoint_number() % 5 == 4) {
-      store.checkpoint_afresh(workload.state());
-    } else {
-      store.checkpoint(workload.state());
+  const auto run_to = [&](uint64_t checkpoint) {
+    while (store.checkpoint_number() < std::min<uint64_t>(checkpoint, std::stoull(argv[3]))) {
+      workload.step(&store);
+      if (store.checkpoint_number() % 5 == 4) {
+        store.checkpoint_afresh(workload.state());
+      } else {
+        store.checkpoint(workload.state());
+      }
+      if (write(STDOUT_FILENO, ".", 1) != 1) throw std::runtime_error("cannot report");
     }
-    if (write(STDOUT_FILENO, ".", 1) != 1) return 1;
-  }
+  };
+  run_to(1);
+  // A late reader makes the writer go on in a copy of the catalogue.
+  catena::Catalogue(argv[1]).read([&](const catena::Transaction&) { run_to(4); });
+  run_to(UINT64_MAX);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

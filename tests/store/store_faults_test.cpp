@@ -51,6 +51,7 @@ void check_recovery(const fs::path& model, const std::vector<uint64_t>& digests,
   REQUIRE_NOTHROW(Catalogue(model).check_pages());
   REQUIRE_FALSE(fs::exists(staging_path(model)));
   REQUIRE(list_directory(model).size() <= 6);  // four arenas, a journal and the catalogue
+  REQUIRE(list_directory(catalogue_path(model)).size() == 3);
 }
 
 }  // namespace
@@ -154,9 +155,8 @@ TEST_CASE("a newer format is refused by name", "[store]") {
         .write(offsetof(FileHeader, version), newer.data(), newer.size());
   }
   SECTION("in the catalogue") {
-    const auto database = Database::open(catalogue_path(scratch / "m"));
-    database->write([&] {
-      database->put(".format", {newer});
+    Database::write(catalogue_path(scratch / "m"), [&](Database& database) {
+      database.put(".format", {newer});
       return true;
     });
   }

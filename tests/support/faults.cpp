@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
 #include "store/error.h"
+#include "tests/support/background.h"
 #include "tests/support/simulated_disk.h"
 
 namespace catena::test {
@@ -13,12 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string interposed(std::string_view setting, std::string_view command) {
+  return fmt::format(
+      "{} CATENA_DISK=$(realpath disk) CATENA_TRACE=$PWD/trace LD_PRELOAD='{}' "
+      "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 {}",
+      setting, CATENA_FAULTS, command);
+}
+
 Outcome run_interposed(const Scratch& scratch, std::string_view setting, std::string_view command) {
   fs::remove(scratch / "trace");
-  return scratch.run(
-      fmt::format("{} CATENA_DISK=$(realpath disk) CATENA_TRACE=$PWD/trace LD_PRELOAD='{}' "
-                  "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 {}",
-                  setting, CATENA_FAULTS, command));
+  return scratch.run(interposed(setting, command));
 }
 
 std::vector<std::string> files_in(const fs::path& model) {
@@ -59,6 +65,27 @@ uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
     }
   }
   return failures;
+}
+
+uint64_t stop_at_each_call(const Scratch& scratch, std::string_view command,
+                           const std::function<void()>& meanwhile,
+                           const std::function<void(const Outcome&)>& check) {
+  for (uint64_t n = 1;; ++n) {
+    fs::remove(scratch / "trace");
+    const std::string setting = fmt::format("CATENA_STOP=1 CATENA_FAIL_CALL={}", n);
+    const Background job(scratch, fmt::format(R"({} >out 2>err &
+      until grep -qs ') [TZ]' /proc/$!/stat || ! kill -0 $!; do sleep 0.005; done
+      echo process $!; wait $!; echo status $?)",
+                                              interposed(setting, command)));
+    const auto number_after = [&](const std::string& word) {
+      return std::stoi(job.await(word).substr(word.size()));
+    };
+    const int process = number_after("process ");
+    if (!fs::exists(scratch / "trace")) return n - 1;
+    meanwhile();
+    kill(process, SIGCONT);
+    check({number_after("status "), read_file(scratch / "out"), read_file(scratch / "err")});
+  }
 }
 
 uint64_t cut_power_everywhere(const Scratch& scratch, std::string_view command,

@@ -21,6 +21,12 @@ uint64_t quick_or_full(uint64_t quick, uint64_t full);
 uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
                         const std::function<void(const Outcome&)>& check);
 
+// Runs the command, which must be one process, stopping it before its 1st, then its 2nd, ... such
+// call while `meanwhile` runs. Each run is followed by `check`. Returns the number of stops made.
+uint64_t stop_at_each_call(const Scratch& scratch, std::string_view command,
+                           const std::function<void()>& meanwhile,
+                           const std::function<void(const Outcome&)>& check);
+
 struct PowerCut {
   uint64_t outputs;  // how many times the command had written to standard output
   bool finished;

@@ -1,9 +1,12 @@
 #include "tests/support/models.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <random>
 
 #include "engine/exchange/item_stream.h"
+#include "store/catalogue.h"
 #include "store/format.h"
 #include "store/message.h"
 
@@ -28,6 +31,17 @@ std::string noise(size_t bytes) {
   std::string text(bytes, '\0');
   for (char& byte : text) byte = static_cast<char>(random());
   return text;
+}
+
+void train_small(const Scratch& scratch, const std::string& model, uint64_t seed,
+                 std::string_view preset) {
+  scratch.write("first.txt", babble(seed, 800) + " hunter2 ");
+  scratch.write("more.txt", babble(seed + 1, 100));
+  scratch.must(
+      fmt::format("cattrain {0} first.txt --preset {1} && cattrain {0} more.txt", model, preset));
+  Catalogue(scratch / model).update([](Transaction& change) {
+    change.put("value", babble(9, 5000));
+  });
 }
 
 std::string export_of(const std::filesystem::path& model) {

@@ -13,6 +13,10 @@ namespace catena::test {
 std::string babble(uint64_t seed, size_t bytes);
 std::string noise(size_t bytes);
 
+// A model with a journal, a catalogue value and "hunter2" in it. Leaves first.txt and more.txt.
+void train_small(const Scratch& scratch, const std::string& model, uint64_t seed,
+                 std::string_view preset = "default");
+
 std::string export_of(const std::filesystem::path& model);
 // The messages of the model's export, without the trailer.
 std::vector<std::string> items_of(const Scratch& scratch, std::string_view model);
