@@ -174,7 +174,7 @@ void Catalogue::read(const std::function<void(const Transaction&)>& job) const {
 }
 
 void Catalogue::check_pages() const {
-  read([&](const Transaction&) { database_->check_pages(); });
+  database_->read([&] { database_->check_pages(); });
 }
 
 void Catalogue::take_turn(const std::function<bool(Transaction&)>& job) {

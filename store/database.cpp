@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
-#include <set>
 #include <vector>
 
 #include "store/error.h"
 #include "store/format.h"
+#include "store/lmdb_file.h"
 #include "store/seal.h"
 
 namespace catena {
@@ -73,6 +72,7 @@ void Database::write(const std::string& folder, const Change& change) {
     }
 
     Database database(folder, Use::kWrite);
+    database.check_pages();  // or a commit could turn harmless damage into loss
     if (!database.has_late_reader()) return database.commit(change);
     copy_file(database.data_, spare);
     exchange_paths(spare, database.path());
@@ -96,7 +96,9 @@ Database::Database(const std::string& folder, Use use)
   if (const std::string seal = folder + "/seal"; identify(seal)) {
     seal_ = File(seal, use == Use::kRead ? File::Mode::kRead : File::Mode::kUpdate);
   }
-  if (use != Use::kCreate) check_lmdb_header(data_, Seal::read(seal_));
+  const uint64_t sealed_size = Seal::read(seal_).file_size;
+  if (data_.size() < sealed_size) throw_damaged(path(), "it is cut short");
+  if (use != Use::kCreate) check_lmdb_header(data_);
 
   MDB_env* environment = nullptr;
   check(mdb_env_create(&environment), "open");
@@ -220,43 +222,6 @@ void Database::erase(std::string_view key) {
   check(mdb_del(transaction_.get(), table_, &name, nullptr), "write");
 }
 
-void Database::check_pages() const {
-  constexpr MDB_dbi kFreePages = 0;  // lists of page numbers, each led by its length
-  constexpr size_t kMetaPages = 2;
-  // A later commit may have added pages, and then only the upper bound is known.
-  const MDB_envinfo info = info_of(environment_.get());
-  size_t used = kMetaPages;
-  for (const MDB_dbi table : {kFreePages, table_}) {
-    MDB_stat pages{};
-    check(mdb_stat(transaction_.get(), table, &pages), "read");
-    used += pages.ms_branch_pages + pages.ms_leaf_pages + pages.ms_overflow_pages;
-  }
-
-  MDB_cursor* opened = nullptr;
-  check(mdb_cursor_open(transaction_.get(), kFreePages, &opened), "read");
-  const std::unique_ptr<MDB_cursor, void (*)(MDB_cursor*)> cursor(opened, mdb_cursor_close);
-  std::set<size_t> free;
-  MDB_val key{};
-  MDB_val list{};
-  for (int code = 0; (code = mdb_cursor_get(opened, &key, &list, MDB_NEXT)) != MDB_NOTFOUND;) {
-    check(code, "read");
-    const auto word = [&](size_t index) {
-      if (index >= list.mv_size / sizeof(size_t)) throw_damaged(path(), "a list of pages is short");
-      size_t value = 0;
-      std::memcpy(&value, static_cast<const char*>(list.mv_data) + index * sizeof value,
-                  sizeof value);
-      return value;
-    };
-    for (size_t index = word(0); index > 0; --index) {
-      const size_t page = word(index);
-      if (page < kMetaPages || page > info.me_last_pgno || !free.insert(page).second) {
-        throw_damaged(path(), fmt::format("page {} cannot be free", page));
-      }
-    }
-  }
-  if (info.me_last_txnid == transaction_number() && used + free.size() != info.me_last_pgno + 1) {
-    throw_damaged(path(), "its pages do not add up");
-  }
-}
+void Database::check_pages() const { check_lmdb_pages(data_); }
 
 }  // namespace catena

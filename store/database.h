@@ -45,7 +45,7 @@ class Database {
   std::optional<std::string_view> get(std::string_view key) const;
   void put(std::string_view key, std::initializer_list<std::string_view> parts);
   void erase(std::string_view key);
-  // Throws unless every page is in use or free, and none is free twice.
+  // Throws unless LMDB can safely read and change every page.
   void check_pages() const;
 
  private:

@@ -18,8 +18,4 @@ struct Seal {
   void write(File& file) const;
 };
 
-// Throws unless the header of LMDB's file fits the file and the seal. LMDB believes any header, and
-// would divide by its page size and map as many pages as it claims.
-void check_lmdb_header(const File& data, const Seal& seal);
-
 }  // namespace catena

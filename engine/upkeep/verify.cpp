@@ -71,9 +71,11 @@ std::vector<std::string> verify(const std::filesystem::path& path) {
   };
 
   std::optional<Store> store;
-  check([&] { store = Store::scratch(path); });
+  check([&] {
+    Catalogue(path).check_pages();
+    store = Store::scratch(path);
+  });
   if (!store) return problems;
-  check([&] { Catalogue(path).check_pages(); });
   check([&] { store->values(); });
   for (const std::string& name : store->log_names()) check([&] { store->log(name); });
   for (const std::string& name : store->region_names())

@@ -12,7 +12,7 @@ namespace catena {
 void check_model(const Model& model);
 
 // Checks the catalogue, every block's checksum and every invariant. Returns what is wrong, a
-// sentence each. Throws if there is no model at the path. Damage to LMDB's pages can crash it.
+// sentence each. Throws if there is no model at the path.
 std::vector<std::string> verify(const std::filesystem::path& path);
 
 }  // namespace catena

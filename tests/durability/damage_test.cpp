@@ -90,7 +90,7 @@ TEST_CASE("a wrong bit in LMDB's headers is harmless, or verify names it", "[hea
   Scratch scratch;
   const Trial trial(scratch, "paper");
   constexpr uint64_t kHeaderBits = 152 * 8;
-  const uint64_t step = quick_or_full(19, 1);
+  const uint64_t step = quick_or_full(13, 1);
   uint64_t refused = 0;
   for (uint64_t round = 0; round * step < 2 * kHeaderBits; ++round) {
     const uint64_t page = round * step / kHeaderBits, bit = round * step % kHeaderBits;

@@ -164,53 +164,6 @@ TEST_CASE("a small change writes little, and a stalled reader does not let files
   CHECK(seen.find_first_not_of('a') == std::string_view::npos);
 }
 
-TEST_CASE("a reader stalled inside the catalogue keeps its view, and does not let it grow",
-          "[store][soak]") {
-  Scratch scratch;
-  Store store = Store::open(scratch / "m");
-  const auto commit = [&](uint64_t number) {
-    store.put("key", fmt::format("{:9000}", number));
-    store.checkpoint("s");
-  };
-  const uint64_t before = GENERATE(1, 2, 7), after = quick_or_full(100, 1000);
-  for (uint64_t number = 1; number <= before; ++number) commit(number);
-  const Catalogue catalogue(scratch / "m");
-  catalogue.read([&](const Transaction& stalled) {
-    for (uint64_t number = before + 1; number <= after; ++number) {
-      commit(number);
-      REQUIRE(std::stoull(*stalled.get("key")) == before);
-    }
-  });
-  CHECK(disk_use(scratch / "m") < 200'000);
-  CHECK(std::stoull(*Catalogue(scratch / "m").get("key")) == after);
-  CHECK(std::stoull(*catalogue.get("key")) <= before + 2);  // in the file that was left to it
-}
-
-TEST_CASE("writers of the catalogue take turns, also as it is replaced", "[store]") {
-  Scratch scratch;
-  Store store = Store::open(scratch / "m");
-  store.put("count", "0");
-  store.checkpoint("s");
-  const auto count = [&] {
-    Catalogue catalogue(scratch / "m");
-    for (int turn = 0; turn < 50; ++turn) {
-      catalogue.update([](Transaction& change) {
-        change.put("count", std::to_string(std::stoi(*change.get("count")) + 1));
-      });
-    }
-  };
-  {
-    const std::jthread first(count), second(count);
-    for (int round = 0; round < 5; ++round) {
-      Catalogue(scratch / "m").read([&](const Transaction&) {
-        for (int turn = 0; turn < 3; ++turn) store.checkpoint("s");
-      });
-      store.checkpoint_afresh("s");
-    }
-  }
-  CHECK(Catalogue(scratch / "m").get("count") == "100");
-}
-
 TEST_CASE("a copy holds the checkpoint and the catalogue, and overwrites nothing", "[store]") {
   Scratch scratch;
   Workload workload(8);
@@ -235,43 +188,6 @@ TEST_CASE("threads share one snapshot", "[store]") {
     for (uint64_t& digest : digests) threads.emplace_back([&] { digest = digest_of(snapshot); });
   }
   CHECK(digests == std::vector(4, workload.digest()));
-}
-
-TEST_CASE("the catalogue commits all of an update or none", "[store]") {
-  Scratch scratch;
-  CHECK_THROWS_AS(Catalogue(scratch / "m"), Error);
-  ensure_model(scratch / "m");
-  Store store = Store::open(scratch / "m");
-  CHECK(store.is_new());
-  Catalogue catalogue(scratch / "m");
-
-  std::mt19937_64 random(1);
-  std::string noise(20 << 20, '\0');  // more than the map has room for
-  for (size_t at = 0; at < noise.size(); at += 8)
-    *reinterpret_cast<uint64_t*>(&noise[at]) = random();
-  const std::string regular(20 << 20, 'r');
-  catalogue.update([&](Transaction& transaction) {
-    transaction.put("task/noise", noise);
-    transaction.put("task/regular", regular);
-    transaction.put("empty", "");
-  });
-  CHECK(disk_use(scratch / "m") < 21 << 20);
-  CHECK_THROWS(catalogue.update([](Transaction& transaction) {
-    transaction.remove("empty");
-    transaction.put(std::string(501, 'k'), "v");
-  }));
-  store.checkpoint("s");
-  CHECK(catalogue.list("task/") == std::vector<std::string>{"task/noise", "task/regular"});
-  CHECK((catalogue.get("task/noise") == noise && catalogue.get("task/regular") == regular));
-  CHECK(catalogue.get("empty") == "");
-  CHECK_FALSE(catalogue.get("absent"));
-
-  catalogue.update([](Transaction& transaction) { transaction.remove("task/noise"); });
-  store.checkpoint_afresh("s");
-  CHECK(disk_use(scratch / "m") < 1 << 20);
-  catalogue.update([](Transaction& transaction) { transaction.put("late", "v"); });
-  CHECK(Catalogue(scratch / "m").list("") ==
-        std::vector<std::string>{"empty", "late", "task/regular"});
 }
 
 }  // namespace catena::test

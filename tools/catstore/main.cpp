@@ -1,7 +1,5 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/exchange.h"
@@ -18,28 +16,7 @@
 namespace catena {
 namespace {
 
-// LMDB trusts its own pages, so damage to them can show only as a crash.
-void report_crash_as_damage(const Tool& tool, const std::string& model) {
-  static std::string report;
-  static int descriptor = 0;
-  const std::string problem = fmt::format(
-      "{}/catalogue/data.mdb: damaged: reading it crashed; restore the model from a copy or an "
-      "export",
-      model);
-  report = tool.json() ? dump({{"ok", false}, {"problems", Json::array({problem})}})
-                       : "catstore: " + printable(problem);
-  report += '\n';
-  descriptor = tool.json() ? STDOUT_FILENO : STDERR_FILENO;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) {
-    std::signal(signal, [](int) {
-      [[maybe_unused]] const ssize_t written = write(descriptor, report.data(), report.size());
-      _exit(1);
-    });
-  }
-}
-
 void run_verify(const Tool& tool, const std::string& model) {
-  report_crash_as_damage(tool, model);
   const std::vector<std::string> problems = verify(model);
   if (tool.json()) {
     print_json({{"ok", problems.empty()}, {"problems", problems}});
