@@ -27,8 +27,9 @@ using Wait = int;
 constexpr Wait kWaits = 8 * 64;
 
 Wait wait_of(uint64_t episodes) {
-  const int octave = std::bit_width(episodes | 8) - 1;
-  return 8 * octave + static_cast<Wait>((episodes | 8) >> (octave - 3) & 7);
+  episodes = std::max<uint64_t>(episodes, 8);
+  const int octave = std::bit_width(episodes) - 1;
+  return 8 * octave + static_cast<Wait>(episodes >> (octave - 3) & 7);
 }
 
 // The mean gap between sightings, plus the time since the last.
@@ -143,21 +144,27 @@ uint64_t counted_bytes(const Records& records) {
 // The rest of the room is for free blocks, so that packing is seldom needed.
 uint64_t counted_limit(uint64_t memory) { return room_for_regions(memory) / 16 * 15; }
 
-bool keep_in_budget(MutableModel& model, uint64_t clock) {
+bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds) {
   Records& records = model.records();
-  const uint64_t memory = model.settings().memory;
+  CountTrie& counts = records.counts;
+  const uint64_t budget = model.settings().memory;
+  const uint64_t memory = budget - std::min(bounds.reserved, room_for_regions(budget) / 2);
   const uint64_t limit = counted_limit(memory);
   const bool full = counted_bytes(records) > limit;
   if (full) {
     // Counts grow fast and most are of strings seen once, so a model with them gives up more.
-    const uint64_t kept = records.counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
-    const uint64_t graph = counted_bytes(records) - counted_bytes(records.counts);
-    drop_rare_counts(records.counts, kept - std::min(graph, kept / 2));
+    const uint64_t kept = counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
+    const uint64_t graph = counted_bytes(records) - counted_bytes(counts);
+    drop_rare_counts(counts, kept - std::min(graph, kept / 2));
     if (const uint64_t bytes = counted_bytes(records); bytes > kept)
       drop_from(cutoff_for(records, clock, bytes - kept), model, clock);
   }
-  if (full || model.store().bytes() > room_for_regions(memory)) pack(records);
-  return full;
+  const bool counts_full = counted_bytes(counts) > bounds.counts / 16 * 15;
+  if (counts_full) drop_rare_counts(counts, bounds.counts / 8 * 5);
+  if (full || model.store().bytes() > room_for_regions(memory) ||
+      counts.pool().bytes() > bounds.counts / 32 * 31)
+    pack(records);
+  return full || counts_full;
 }
 
 }  // namespace catena

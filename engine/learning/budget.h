@@ -14,8 +14,14 @@ uint64_t counted_bytes(const CountTrie& counts);
 // The most that this may be, given `memory` for the whole process.
 uint64_t counted_limit(uint64_t memory);
 
+// In bytes, beside the model's --memory.
+struct Bounds {
+  uint64_t reserved = 0;  // of that, for the caller; the records keep half their room at least
+  uint64_t counts = CountTrie::Pool::kMostBytes;
+};
+
 // If the model has reached its limit, drops its least useful records and returns true. The
 // remaining categories may get new ids.
-bool keep_in_budget(MutableModel& model, uint64_t clock);
+bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds = {});
 
 }  // namespace catena

@@ -1,6 +1,5 @@
 #include "engine/learning/learner.h"
 
-#include "engine/learning/budget.h"
 #include "engine/learning/recycling.h"
 
 namespace catena {
@@ -39,7 +38,7 @@ void Learner::learn(bool at_end) try {
     if (counting) tuner_.sample(clock, composing, side_);
     if (clock % kBeat != 0) continue;
     recycle_if_due(model_, clock);
-    if (keep_in_budget(model_, clock) && on_shrink) on_shrink();
+    if (keep_in_budget(model_, clock, bounds) && on_shrink) on_shrink();
     if (on_beat) on_beat(clock);
   }
 } catch (...) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "engine/learning/budget.h"
 #include "engine/learning/composer.h"
 #include "engine/learning/episodes.h"
 #include "engine/learning/side_thread.h"
@@ -31,6 +32,7 @@ class Learner {
   bool composing = true;
   // Likewise, or the same text would be counted twice. Tuning stops with it.
   bool counting = true;
+  Bounds bounds;
   // Called at each beat with the number of categories read. It may read the model.
   std::function<void(uint64_t clock)> on_beat;
   // Called when the model has been cut back to stay in its memory budget.

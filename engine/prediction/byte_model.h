@@ -81,6 +81,7 @@ class ByteModel {
     to.nodes[0] = root_;
     to.depth = 0;
     to.known = std::min(from.known + 1, order());
+    uint32_t next = shortest;  // a string whose suffix is not counted is no context
     for (uint32_t length = shortest; length <= from.depth && from.nodes[length].fanout > 0;
          ++length) {
       const Blend mix = blend(from, length);
@@ -88,8 +89,8 @@ class ByteModel {
       float share = 0;
       if (place < mix.children.size) {
         share = mix.share_at(place);
-        if (length < order()) {
-          to.nodes[to.depth = length + 1] = mix.children.nodes[place];
+        if (length == next && length < order()) {
+          to.nodes[to.depth = ++next] = mix.children.nodes[place];
           counts_.prefetch_children(to.nodes[to.depth]);
         }
       }

@@ -19,6 +19,7 @@ class BlockPool {
 
  public:
   static constexpr uint64_t kUnitBytes = kUnit;
+  static constexpr uint64_t kMostBytes = kUnit << kIndexBits;
 
   BlockPool(Region& region, Cell<FreeLists> free) : region_(&region), free_(free) {}
 

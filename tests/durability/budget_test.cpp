@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/learning/learner.h"
+#include "engine/prediction/byte_model.h"
 #include "engine/training/memory_watch.h"
 #include "engine/upkeep/verify.h"
 #include "store/records/count_editor.h"
@@ -42,6 +43,44 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
   check_model(model);
   const Performance recent = online_performance(model.records());
   CHECK(recent.matching > 0.8 * recent.mean_length);
+}
+
+TEST_CASE("recycling keeps the suffixes of the strings that it keeps", "[budget]") {
+  MutableModel model(Store::in_memory(), {});
+  Learner learner(model);
+  learner.read(babble(1, 300'000));
+  learner.end_document();
+  CountTrie& counts = model.records().counts;
+  // The bar falls at a higher count each time.
+  for (uint64_t room = 1 << 20; room > 20'000; room -= room / 2) {
+    CAPTURE(room);
+    REQUIRE(keep_in_budget(model, model.records().clock->episodes, {.counts = room}));
+    REQUIRE(counts.pool().bytes() < room);
+    std::string text;
+    uint64_t orphans = 0;
+    walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t at, uint32_t length) {
+      text.resize(length);
+      text.back() = static_cast<char>(siblings.bytes[at]);
+      orphans += counts.find(text.substr(1)) == nullptr ? 1 : 0;
+      return true;
+    });
+    REQUIRE(orphans == 0);
+  }
+  CHECK(counts.size() > 100);
+}
+
+TEST_CASE("a string that is counted without its suffix is no context", "[budget]") {
+  MutableModel model(Store::in_memory(), {});
+  Learner learner(model);
+  learner.read("abcd abce abcd");
+  learner.end_document();
+  CountEditor(model.records().counts).prune([](std::string_view text, uint32_t, uint8_t&) {
+    return text != "bc";
+  });
+  const ByteModel bytes(model.records());
+  Context stepped;
+  bytes.step(bytes.context("ab"), 'c', stepped);
+  CHECK(stepped.depth == 1);
 }
 
 TEST_CASE("no counter overflows on a terabyte", "[budget]") {
