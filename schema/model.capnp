@@ -45,6 +45,8 @@ struct Marks {
     anchor @2 :UInt64;
     head @3 :UInt64;
     passes @4 :UInt32;
+    alias @5 :Bool;
+    # Another reading of text that other marks stand for too.
   }
 }
 

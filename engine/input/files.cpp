@@ -36,20 +36,21 @@ StoredFile describe(const std::string& path, bool found) {
 
 // Links to files are followed. Links to directories are not, since they can form a loop. Nor is a
 // model entered, or one that lies among its texts would learn its own files.
-void add_directory(const fs::path& directory, std::vector<std::string>& paths) {
+void add_directory(const fs::path& directory, std::deque<StoredFile>& files) {
   if (access(directory.c_str(), R_OK | X_OK) != 0) fail(directory);
   for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {
     if (is_hidden(entry.path().filename().native())) continue;
     if (entry.is_regular_file()) {
-      paths.push_back(entry.path());
+      files.push_back(describe(entry.path(), true));
     } else if (!entry.is_symlink() && entry.is_directory() && !is_model(entry.path())) {
-      add_directory(entry.path(), paths);
+      add_directory(entry.path(), files);
     }
   }
 }
 
-std::vector<Portion> portions_in(std::span<const StoredFile> files, Shard shard) {
-  if (shard.count == 1 && !shard.cut_files_only) return std::vector<Portion>(files.size());
+// Empty if every file is read whole.
+std::vector<Portion> portions_in(const std::deque<StoredFile>& files, Shard shard) {
+  if (shard.count == 1 && !shard.cut_files_only) return {};
   std::vector<uint64_t> sizes;
   for (const StoredFile& file : files) {
     if (!file.size)
@@ -100,12 +101,13 @@ class FileStream : public ByteStream {
 
 void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
                    const InputVisitor& visit, Shard shard) {
-  const std::vector<StoredFile> files = list_files(inputs);
-  std::vector<Portion> portions = portions_in(files, shard);
+  const std::deque<StoredFile> files = list_files(inputs);
+  const std::vector<Portion> portions = portions_in(files, shard);
+  const auto portion_of = [&](size_t i) { return portions.empty() ? Portion{} : portions[i]; };
   InputProgress progress{0, 0};
   for (size_t i = 0; i < files.size(); ++i) {
     const StoredFile& file = files[i];
-    if (portions[i].is_empty()) continue;
+    if (portion_of(i).is_empty()) continue;
     if (!file.size) progress.total.reset();
     if (progress.total) *progress.total += *file.size;
   }
@@ -113,23 +115,24 @@ void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
   Origin from_pipes{true, 0};
   for (size_t i = 0; i < files.size(); ++i) {
     const StoredFile& file = files[i];
-    if (portions[i].is_empty()) continue;
+    Portion portion = portion_of(i);
+    if (portion.is_empty()) continue;
     const uint64_t end = progress.done + file.size.value_or(0);
     FileStream bytes(file.path, progress, tick);
     unpack({name_of(file.path), file.found, bytes}, [&](InputFile source) {
       source.origin = file.size ? from_files : from_pipes;
       ++(file.size ? from_files : from_pipes).number;
-      source.portion = portions[i];
-      ++portions[i].member;
+      source.portion = portion;
+      ++portion.member;
       visit(source);
     });
     progress.done = std::max(progress.done, end);
   }
 }
 
-std::vector<StoredFile> list_files(std::span<const std::string> inputs) {
+std::deque<StoredFile> list_files(std::span<const std::string> inputs) {
   if (inputs.empty()) return {describe("-", false)};
-  std::vector<StoredFile> files;
+  std::deque<StoredFile> files;
   for (const std::string& input : inputs) {
     StoredFile named = describe(input, false);
     if (input == "-" || !fs::is_directory(input)) {
@@ -138,11 +141,10 @@ std::vector<StoredFile> list_files(std::span<const std::string> inputs) {
     }
     if (is_model(input))
       throw Error("{}: is a Catena model, which cannot be an input; leave it out", input);
-    std::vector<std::string> paths;
-    add_directory(input, paths);
-    if (paths.empty()) throw Error("{}: the directory holds no files to read", input);
-    std::ranges::sort(paths);
-    for (const std::string& path : paths) files.push_back(describe(path, true));
+    const size_t first = files.size();
+    add_directory(input, files);
+    if (files.size() == first) throw Error("{}: the directory holds no files to read", input);
+    std::ranges::sort(files.begin() + first, files.end(), {}, &StoredFile::path);
   }
   return files;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/input/byte_stream.h"
 #include "engine/input/shards.h"
@@ -38,7 +38,7 @@ void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
                    const InputVisitor& visit, Shard shard = {});
 
 // In the order of reading. Throws unless every input can be read. Opens none of them.
-std::vector<StoredFile> list_files(std::span<const std::string> inputs);
+std::deque<StoredFile> list_files(std::span<const std::string> inputs);
 
 // Whether an input can be read only once.
 bool is_pipe(const std::string& input);

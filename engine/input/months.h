@@ -32,4 +32,20 @@ class MonthList {
   std::vector<std::pair<std::string, std::string>> ranges_;
 };
 
+// What --months and --skip-months let through.
+class MonthSelection {
+ public:
+  MonthSelection(std::string_view wanted, std::string_view skipped)
+      : wanted_("--months", wanted), skipped_("--skip-months", skipped) {}
+
+  bool is_active() const { return !wanted_.empty() || !skipped_.empty(); }
+  bool admits(std::string_view month) const {
+    return (wanted_.empty() || wanted_.contains(month)) && !skipped_.contains(month);
+  }
+
+ private:
+  MonthList wanted_;
+  MonthList skipped_;
+};
+
 }  // namespace catena

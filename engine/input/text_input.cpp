@@ -18,12 +18,11 @@ constexpr size_t kNamesInMessage = 12;
 // Which months are read. It remembers enough to say why nothing was.
 class Selection {
  public:
-  explicit Selection(const InputOptions& options)
-      : wanted_("--months", options.months), skipped_("--skip-months", options.skip_months) {}
+  explicit Selection(const InputOptions& options) : months_(options.months, options.skip_months) {}
 
   bool admits(const std::string& month) {
     if (!month.empty()) seen_.insert(month);
-    const bool admitted = (wanted_.empty() || wanted_.contains(month)) && !skipped_.contains(month);
+    const bool admitted = months_.admits(month);
     any_admitted_ = any_admitted_ || admitted;
     return admitted;
   }
@@ -31,12 +30,12 @@ class Selection {
   // A file found in a directory or archive may have no month. One that the user named must.
   std::string month_of(const InputFile& file) const {
     std::string month = month_of_path(file.name);
-    if (month.empty() && active() && !file.found) fail_unknown_month(file.name);
+    if (month.empty() && months_.is_active() && !file.found) fail_unknown_month(file.name);
     return month;
   }
 
   void check_matched(const std::string& inputs) const {
-    if (any_admitted_ || !active()) return;
+    if (any_admitted_ || !months_.is_active()) return;
     if (seen_.empty())
       throw Error(
           "{}: nothing in it has a month; name the files like 1987-06.txt, or give --field "
@@ -49,10 +48,7 @@ class Selection {
   }
 
  private:
-  bool active() const { return !wanted_.empty() || !skipped_.empty(); }
-
-  MonthList wanted_;
-  MonthList skipped_;
+  MonthSelection months_;
   std::set<std::string> seen_;
   bool any_admitted_ = false;
 };

@@ -50,7 +50,8 @@ void check_disjoint(const std::deque<Part>& parts) {
   for (const Part& part : parts) {
     std::map<std::pair<uint64_t, uint64_t>, const Part*> own;
     for (const std::string& entry : part.model.log(kInputsLog))
-      for (const Mark& mark : decode_marks(entry)) own[{mark.length, mark.digest}] = &part;
+      for (const Mark& mark : decode_marks(entry))
+        if (!mark.alias) own[{mark.length, mark.digest}] = &part;
 
     uint64_t bytes = 0, repeated = 0;
     const Part* other = nullptr;

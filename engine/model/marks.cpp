@@ -15,6 +15,7 @@ std::string encode(std::span<const Mark> marks) {
     to.setAnchor(mark.anchor);
     to.setHead(mark.head);
     to.setPasses(mark.passes);
+    to.setAlias(mark.alias);
   }
   return to_bytes(message);
 }
@@ -24,8 +25,8 @@ std::vector<Mark> decode_marks(std::string_view bytes) {
   Message message(bytes);
   std::vector<Mark> marks;
   for (const auto from : message.root<schema::Marks>().getMarks()) {
-    marks.push_back(
-        {from.getLength(), from.getDigest(), from.getAnchor(), from.getHead(), from.getPasses()});
+    marks.push_back({from.getLength(), from.getDigest(), from.getAnchor(), from.getHead(),
+                     from.getPasses(), from.getAlias()});
   }
   return marks;
 }

@@ -15,6 +15,7 @@ struct Mark {
   uint64_t anchor = 0;  // of the longest beginning whose length is a power of two
   uint64_t head = 0;    // the same, but of at most 64 bytes
   uint32_t passes = 0;
+  bool alias = false;  // another reading of text that other marks stand for too
 
   bool operator==(const Mark&) const = default;
 };

@@ -114,6 +114,7 @@ void Trainer::end_document_of(uint32_t pass) {
 void Trainer::teach(uint32_t pass, const std::function<void()>& lesson) {
   learner_.counting = pass == 1;
   learner_.composing = pass == 1 || plan_.compose_every_pass;
+  learner_.bounds.reserved = resumer_.counted_bytes();
   whole_ = false;
   lesson();
   whole_ = unsaved_ = true;

@@ -107,6 +107,47 @@ TEST_CASE("of a log that has grown, only the new part is learned", "[resume]") {
   CHECK(characters_in(scratch, "m") == 2 * (before + 10) + 7);
 }
 
+TEST_CASE("a log that was caught between CR and LF is known when it has grown", "[resume]") {
+  Scratch scratch;
+  scratch.must("printf 'one\\r\\ntwo\\r' > log && cattrain m log");
+  CHECK(scratch.must("cattrain m log --json").json()["skipped_bytes"] == 8);
+  scratch.must("printf '\\nsix\\r\\n' >> log && cattrain m log");
+  CHECK(characters_in(scratch, "m") == 12);
+}
+
+TEST_CASE("records are known with or without their dates", "[resume]") {
+  Scratch scratch;
+  const std::string records = dated_records(3, 60);
+  scratch.write("r.jsonl", records);
+  scratch.write("grown.jsonl", records + dated_records(4, 30));
+  const auto [first, second] =
+      GENERATE(std::pair("", "--date-field day"), std::pair("--date-field day", ""));
+  const auto train = [&](std::string_view arguments, std::string_view dates) {
+    scratch.must(fmt::format("cattrain {} --field text {}", arguments, dates));
+    return characters_in(scratch, arguments.substr(0, 1));
+  };
+  const uint64_t once = train("m r.jsonl", first);
+  CHECK(train("m r.jsonl", second) == once);
+  CHECK(train("m r.jsonl", "--date-field day --months 2001-02") == once);
+  CHECK(train("m grown.jsonl", second) == train("w grown.jsonl", ""));
+  CHECK(train("m grown.jsonl", first) == characters_in(scratch, "w"));
+}
+
+TEST_CASE("thousands of files that begin alike are told apart", "[resume]") {
+  Scratch scratch;
+  uint64_t bytes = 0;
+  for (int file = 0; file < 3'000; ++file) {
+    const std::string text = fmt::format("{:<70}{:x<{}}.", "Dear customer,", file, 5 + file % 40);
+    scratch.write(fmt::format("{}/{}", file % 3 == 0 ? "later" : "first", file), text);
+    bytes += text.size();
+  }
+  scratch.must("cattrain m first --preset paper");
+  const uint64_t first = characters_in(scratch, "m");
+  CHECK(scratch.must("cattrain m later first --json").json()["skipped_bytes"] == first);
+  CHECK(scratch.must("cattrain m later first --json").json()["skipped_bytes"] == bytes);
+  CHECK(characters_in(scratch, "m") == bytes);
+}
+
 TEST_CASE("a wider selection learns only the months that are new", "[resume]") {
   Scratch scratch;
   scratch.write("r.jsonl", dated_records(3, 60));

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <compare>
 #include <memory>
+#include <optional>
 #include <string_view>
-#include <unordered_map>
-#include <vector>
 
 #include "engine/model/model.h"
+#include "engine/training/resume/sorted_runs.h"
 
 struct XXH3_state_s;
 
@@ -21,14 +22,20 @@ class Fingerprint {
   // The length at which the anchor next changes.
   uint64_t next_anchor() const;
   Mark mark(uint32_t passes) const;
+  // If the text ends in a CR: the mark that it will have once an LF follows, and the two are
+  // folded.
+  std::optional<Mark> mark_after_line_feed(uint32_t passes) const;
 
  private:
   struct Free {
     void operator()(XXH3_state_s* state) const;
   };
 
+  void hash(std::string_view piece);
+
   std::unique_ptr<XXH3_state_s, Free> state_;
   Mark mark_;
+  Mark folded_;  // as of the last CR that ended a piece
 };
 
 // The marks of what was learned.
@@ -38,17 +45,32 @@ class Ledger {
   // Of all that `model` has learned to the end.
   explicit Ledger(const Model& model);
 
-  // Of two marks of one text, the one with more passes stays.
   void add(const Mark& mark);
+  uint64_t size() const { return texts_.size(); }
 
   // False if no text that starts with `piece` can start with one learned `passes` times.
   bool may_know(std::string_view piece, uint32_t passes) const;
-  // Appends those learned at least `passes` times.
-  void find(uint64_t anchor, uint32_t passes, std::vector<Mark>& marks) const;
+  // Whether this very text was learned, at least as many times.
+  bool knows(const Mark& mark) const;
+  // The length of the next longer text with the same anchor, or else the largest number.
+  uint64_t next_length(const Mark& mark) const;
 
  private:
-  std::unordered_multimap<uint64_t, Mark> by_anchor_;
-  std::unordered_map<uint64_t, uint32_t> passes_by_head_;
+  struct Text {
+    uint64_t anchor, length, digest, passes;
+    auto operator<=>(const Text&) const = default;  // NOLINT(modernize-use-nullptr)
+  };
+  struct Head {
+    uint64_t head, passes;
+    auto operator<=>(const Head&) const = default;  // NOLINT(modernize-use-nullptr)
+  };
+
+  static Text text_of(const Mark& mark) {
+    return {mark.anchor, mark.length, mark.digest, mark.passes};
+  }
+
+  SortedRuns<Text> texts_;
+  SortedRuns<Head> heads_;
   uint32_t most_passes_ = 0;
 };
 

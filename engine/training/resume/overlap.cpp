@@ -12,13 +12,8 @@ void Overlap::begin_document(const Document& document) {
 }
 
 void Overlap::take(Strand& strand, std::string_view piece) {
-  follow(strand, piece);
+  strand.follow(piece, 1, {&ledger_});
   next_.text(piece);
-}
-
-void Overlap::follow(Strand& strand, std::string_view piece) {
-  strand.follow(piece, 1,
-                [&](uint64_t anchor, std::vector<Mark>& marks) { ledger_.find(anchor, 1, marks); });
 }
 
 void Overlap::end_strand(const std::string& /*month*/, Strand& strand) {

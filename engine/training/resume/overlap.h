@@ -26,10 +26,9 @@ class Overlap : public StrandSink {
   Result finish();
 
  private:
-  void separate(Strand& strand) override { follow(strand, kSeparator); }
+  void separate(Strand& strand) override { strand.follow(kSeparator, 1, {&ledger_}); }
   void take(Strand& strand, std::string_view piece) override;
   void end_strand(const std::string& month, Strand& strand) override;
-  void follow(Strand& strand, std::string_view piece);
 
   Ledger ledger_;
   TextSink& next_;

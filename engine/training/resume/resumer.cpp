@@ -1,6 +1,7 @@
 #include "engine/training/resume/resumer.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "store/error.h"
@@ -10,6 +11,8 @@ namespace {
 
 // The pupil can checkpoint, stop and look at its memory between slices.
 constexpr size_t kSliceBytes = 32 << 10;
+// In the ledger, in a survey, and in the catalogue's mapped pages.
+constexpr uint64_t kBytesPerMark = 160;
 
 // A strand that takes over an interrupted run's mark counts what that run learned as its own.
 bool has_learned(const Strand& strand) { return strand.print.length() > strand.known.length; }
@@ -32,10 +35,19 @@ void Resumer::tick(const InputProgress& progress) { pupil_.tick(progress_ = prog
 
 void Resumer::begin_strand(Strand& strand, std::string_view first_piece) {
   if (document_.origin.piped) return;
+  const InputOptions& options = corpus_->options();
+  // Some months of a file tell nothing of how it begins.
+  if (!options.date_field.empty() && !(options.months.empty() && options.skip_months.empty()))
+    first_piece = "";
   if (!survey_ && (!interrupted_.marks.empty() || ledger_.may_know(first_piece, pass_)))
-    survey_.emplace(corpus_->inputs(), corpus_->options(), ledger_, interrupted_.marks, pass_,
+    survey_.emplace(corpus_->inputs(), options, ledger_, interrupted_.marks, pass_,
                     [&] { tick(progress_); });
   if (survey_) strand.known = survey_->known(document_);
+}
+
+void Resumer::take_undated(std::string_view piece) {
+  if (corpus_->options().date_field.empty()) return;
+  (undated_ ? *undated_ : undated_.emplace()).add(piece);
 }
 
 void Resumer::take(Strand& strand, std::string_view piece) {
@@ -87,6 +99,17 @@ void Resumer::end_strand(const std::string& /*month*/, Strand& strand) {
   if (!has_learned(strand)) return;
   finish(strand.print.mark(pass_));
   report_.learned = true;
+  // A log may be caught between the two bytes of a line's end.
+  const std::optional<Mark> folded = strand.print.mark_after_line_feed(pass_);
+  if (folded && !corpus_->options().bytes) finish_alias(*folded);
+}
+
+void Resumer::end_file() {
+  const bool mixed =
+      strands_.size() > 1 && std::ranges::any_of(strands_ | std::views::values, has_learned);
+  StrandSink::end_file();
+  if (undated_ && mixed) finish_alias(undated_->mark(pass_));
+  undated_.reset();
 }
 
 void Resumer::settle_interrupted() {
@@ -100,6 +123,14 @@ void Resumer::finish(const Mark& mark) {
   ledger_.add(mark);
   unsaved_.push_back(mark);
 }
+
+void Resumer::finish_alias(Mark mark) {
+  mark.alias = true;
+  finish(mark);
+}
+
+// In whole megabytes, so that a few files make the same model as a pipe does.
+uint64_t Resumer::counted_bytes() const { return ledger_.size() * kBytesPerMark >> 20 << 20; }
 
 void Resumer::save() {
   if (!unsaved_.empty()) model_.store().append(kInputsLog, encode(unsaved_));

@@ -38,18 +38,23 @@ class Resumer : private StrandSink {
 
   // How much of the present file's text has been skipped or passed on.
   uint64_t bytes_of_file() const { return bytes_of_file_; }
+  // What to allow for recognising the files learned so far. It depends on their number alone.
+  uint64_t counted_bytes() const;
 
  private:
   void end_document() override;
+  void end_file() override;
   void tick(const InputProgress& progress) override;
   void begin_strand(Strand& strand, std::string_view first_piece) override;
   void separate(Strand& strand) override { strand.print.add(kSeparator); }
   void take(Strand& strand, std::string_view piece) override;
+  void take_undated(std::string_view piece) override;
   void end_strand(const std::string& month, Strand& strand) override;
 
   std::string_view skip(Strand& strand, std::string_view piece);
   void settle_interrupted();
   void finish(const Mark& mark);
+  void finish_alias(Mark mark);
   [[noreturn]] void throw_changed() const;
 
   MutableModel& model_;
@@ -67,6 +72,7 @@ class Resumer : private StrandSink {
   InputProgress progress_;
   PassReport report_;
   uint64_t bytes_of_file_ = 0;
+  std::optional<Fingerprint> undated_;  // of the present file, if its records have dates
 };
 
 }  // namespace catena

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,14 +13,12 @@ namespace catena {
 // What is recognised as a whole: the documents of one month in one file, in order. So it is the
 // same under any file name, and whichever other months are selected.
 struct Strand {
-  using FindMarks = std::function<void(uint64_t anchor, std::vector<Mark>& marks)>;
-
-  // Adds `piece`, and keeps `known` up to date. `find` appends the marks that have an anchor.
-  void follow(std::string_view piece, uint32_t pass, const FindMarks& find);
+  // Adds `piece`, and keeps `known` up to date.
+  void follow(std::string_view piece, uint32_t pass, std::initializer_list<const Ledger*> ledgers);
 
   Fingerprint print;
-  Mark known;                    // the longest beginning that was learned before
-  std::vector<Mark> candidates;  // longest first
+  Mark known;              // the longest beginning that was learned before
+  uint64_t next_look = 1;  // the next length at which that may change
 };
 
 // Sorts documents into strands.
@@ -38,12 +36,14 @@ class StrandSink : public TextSink {
       const auto [at, is_new] = strands_.try_emplace(document_.month);
       strand_ = &at->second;
       is_new ? begin_strand(*strand_, piece) : separate(*strand_);
+      if (!is_new || strands_.size() > 1) take_undated(kSeparator);
     }
+    take_undated(piece);
     take(*strand_, piece);
   }
 
   // Must be called after the last document.
-  void end_file() {
+  virtual void end_file() {
     for (auto& [month, strand] : strands_) end_strand(month, strand);
     strands_.clear();
     strand_ = nullptr;
@@ -56,6 +56,8 @@ class StrandSink : public TextSink {
   virtual void begin_strand(Strand& /*strand*/, std::string_view /*first_piece*/) {}
   virtual void separate(Strand& strand) = 0;
   virtual void take(Strand& strand, std::string_view piece) = 0;
+  // Gets all of a file's strands as the one that they would be with no dates.
+  virtual void take_undated(std::string_view /*piece*/) {}
   virtual void end_strand(const std::string& month, Strand& strand) = 0;
 
   Document document_;

@@ -5,6 +5,7 @@
 
 #include "engine/input/files.h"
 #include "store/error.h"
+#include "store/format.h"
 
 namespace catena {
 
@@ -14,11 +15,17 @@ Survey::Survey(std::span<const std::string> inputs, const InputOptions& options,
     : ledger_(ledger),
       interrupted_(std::move(interrupted)),
       pass_(pass),
-      on_tick_(std::move(on_tick)) {
+      on_tick_(std::move(on_tick)),
+      dated_(!options.date_field.empty()),
+      months_(options.months, options.skip_months) {
+  index_interrupted();
   std::vector<std::string> files;
   std::ranges::remove_copy_if(inputs, std::back_inserter(files), is_pipe);
+  // A file that was learned with no dates is known only with all its months.
+  InputOptions all_months = options;
+  if (dated_) all_months.months = all_months.skip_months = "";
   try {
-    read_text(files, options, *this);
+    read_text(files, all_months, *this);
   } catch (const Error&) {
     if (ticking_) throw;
     failure_ = std::current_exception();  // the pass itself will come to it, and report it
@@ -35,23 +42,42 @@ void Survey::tick(const InputProgress& /*progress*/) {
 
 Mark Survey::known(const Document& document) const {
   if (failure_ && document.origin > document_.origin) std::rethrow_exception(failure_);
-  const auto found = known_.find({document.origin.number, document.month});
-  return found == known_.end() ? Mark{} : found->second;
+  const uint64_t month = checksum(document.month);
+  for (const Finding& finding :
+       std::ranges::equal_range(findings_, document.origin.number, {}, &Finding::file))
+    if (finding.month == month) return finding.known;
+  return {};
+}
+
+void Survey::index_interrupted() {
+  reached_ = {};
+  for (const Mark& mark : interrupted_) reached_.add(mark);
 }
 
 void Survey::take(Strand& strand, std::string_view piece) {
-  strand.follow(piece, pass_, [&](uint64_t anchor, std::vector<Mark>& marks) {
-    for (const Mark& mark : interrupted_)
-      if (mark.anchor == anchor && mark.passes >= pass_) marks.push_back(mark);
-    ledger_.find(anchor, pass_, marks);
-    met_.find(anchor, pass_, marks);
-  });
+  strand.follow(piece, pass_, {&reached_, &ledger_, &met_});
+}
+
+void Survey::take_undated(std::string_view piece) {
+  if (dated_) undated_.follow(piece, pass_, {&ledger_});
+}
+
+void Survey::end_document() {
+  if (!dated_ || undated_.known.length != undated_.print.length()) return;
+  for (auto& [month, strand] : strands_) strand.known = strand.print.mark(pass_);
+}
+
+void Survey::end_file() {
+  StrandSink::end_file();
+  if (dated_) undated_ = {};
 }
 
 void Survey::end_strand(const std::string& month, Strand& strand) {
-  if (strand.known.length > 0) known_[{document_.origin.number, month}] = strand.known;
+  if (!months_.admits(month)) return;
+  if (strand.known.length > 0)
+    findings_.push_back({document_.origin.number, checksum(month), strand.known});
   // Where a run happened to be interrupted must not decide what is skipped of later files.
-  std::erase(interrupted_, strand.known);
+  if (std::erase(interrupted_, strand.known) > 0) index_interrupted();
   if (strand.print.length() > strand.known.length) met_.add(strand.print.mark(pass_));
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <exception>
 #include <functional>
 #include <span>
 
+#include "engine/input/months.h"
 #include "engine/training/resume/strand_sink.h"
 
 namespace catena {
@@ -22,15 +24,30 @@ class Survey : private StrandSink {
   void tick(const InputProgress& /*progress*/) override;
   void separate(Strand& strand) override { take(strand, kSeparator); }
   void take(Strand& strand, std::string_view piece) override;
+  void take_undated(std::string_view piece) override;
+  void end_document() override;
+  void end_file() override;
   void end_strand(const std::string& month, Strand& strand) override;
+
+  void index_interrupted();
+
+  struct Finding {
+    uint64_t file;
+    uint64_t month;  // a hash of it
+    Mark known;
+  };
 
   const Ledger& ledger_;
   std::vector<Mark> interrupted_;
+  Ledger reached_;  // the same
   uint32_t pass_;
   std::function<void()> on_tick_;
   bool ticking_ = false;
+  bool dated_;
+  MonthSelection months_;
+  Strand undated_;
   Ledger met_;
-  std::map<std::pair<uint64_t, std::string>, Mark> known_;
+  std::deque<Finding> findings_;  // in the order of the files
   std::exception_ptr failure_;
 };
 
