@@ -80,16 +80,11 @@ void Pages::grow(size_t size) {
   huge_ = huge;
 }
 
-void Pages::zero(size_t begin, size_t end) {
-  if (end - begin < kSmall) {
-    std::memset(data_ + begin, 0, end - begin);
-    return;
-  }
-  const size_t first = round_up(begin, page_size());
-  const size_t last = end / page_size() * page_size();
-  replace_with_zeros(first, last);
-  std::memset(data_ + begin, 0, first - begin);
-  std::memset(data_ + last, 0, end - last);
+// Writing zeros would keep the memory, or even fetch a whole huge page.
+void Pages::zero_from(size_t begin) {
+  const size_t released = size_ < kSmall ? size_ : round_up(begin, page_size());
+  if (released < size_) replace_with_zeros(released, size_);
+  std::memset(data_ + begin, 0, released - begin);
 }
 
 void Pages::map_file(const File& file, size_t length) {

@@ -96,7 +96,7 @@ void Region::grow(uint64_t bytes) {
 void Region::prepare_resize(uint64_t size) {
   if (size > size_) return grow(size);
   if (size % kBlockSize != 0) touch(size);
-  memory_->bytes.zero(kLead + size, kLead + blocks_in(size_) * kBlockSize);
+  memory_->bytes.zero_from(kLead + size);
   memory_->saved_blocks = std::min(memory_->saved_blocks, blocks_in(size));
 }
 
