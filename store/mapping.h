@@ -24,6 +24,7 @@ class Pages {
   // Keeps the contents, and moves them without copying. From a megabyte up, new room is in huge
   // pages. Nothing changes if it throws std::bad_alloc.
   void grow(size_t size);
+  // From a megabyte up, this gives the memory back.
   void zero_from(size_t begin);
 
   // Shows the first `length` bytes of the file, copy-on-write, at the start of fresh pages.

@@ -13,6 +13,9 @@ using Item = schema::ExportItem;
 // Items stay near this size.
 constexpr uint64_t kItemBytes = uint64_t{1} << 20;
 
+// Takes the share of a part that has been written.
+using OnShare = std::function<void(double)>;
+
 void write_header(const Model* model, Item::Header::Builder header) {
   header.setMagic(std::string(kExportMagic));
   header.setFormat(kFormatVersion);
@@ -71,7 +74,7 @@ uint64_t rough_size(const Records& records, CategoryId id) {
   return bytes;
 }
 
-void write_categories(const Records& records, ItemWriter& writer) {
+void write_categories(const Records& records, ItemWriter& writer, const OnShare& on_share) {
   const uint64_t limit = records.vocabulary.id_limit();
   for (uint64_t first = 1, end = 1; first < limit; first = end) {
     for (uint64_t bytes = 0; end < limit && bytes < kItemBytes; ++end)
@@ -81,6 +84,7 @@ void write_categories(const Records& records, ItemWriter& writer) {
       for (uint64_t id = first; id < end; ++id)
         write_category(records, CategoryId(id), list[id - first]);
     });
+    on_share(static_cast<double>(end) / limit);
   }
 }
 
@@ -93,7 +97,7 @@ void write_free_ids(const Vocabulary& vocabulary, ItemWriter& writer) {
   }
 }
 
-void write_counts(const CountTrie& trie, ItemWriter& writer) {
+void write_counts(const CountTrie& trie, ItemWriter& writer, const OnShare& on_share) {
   std::string bytes, breadths;
   std::vector<uint32_t> counts;
   std::vector<uint16_t> fanouts;
@@ -112,6 +116,7 @@ void write_counts(const CountTrie& trie, ItemWriter& writer) {
       to.setCounts({counts.data(), counts.size()});
       to.setFanouts({fanouts.data(), fanouts.size()});
     });
+    on_share(1 - static_cast<double>(left) / trie.size());
     bytes = breadths = "";
     counts.clear();
     fanouts.clear();
@@ -135,16 +140,23 @@ void write_pieces(std::string_view name, std::string_view bytes,
 
 }  // namespace
 
-void export_model(const std::filesystem::path& path, const ByteSink& sink) {
+void export_model(const std::filesystem::path& path, const ByteSink& sink,
+                  const OnProgress& on_progress) {
   MutableModel model(Store::scratch(path));
   const Store& store = model.store();
   ItemWriter writer(sink);
   writer.write([&](Item::Builder item) {
     write_header(store.is_new() ? nullptr : &model, item.initHeader());
   });
-  write_categories(model.records(), writer);
+  const uint64_t counts = model.records().counts.pool().bytes(), graph = store.bytes() - counts;
+  const auto part = [&](uint64_t before, uint64_t size) {
+    return [&, before, size](double share) {
+      on_progress({before + static_cast<uint64_t>(share * size), graph + counts});
+    };
+  };
+  write_categories(model.records(), writer, part(0, graph));
   write_free_ids(model.vocabulary(), writer);
-  write_counts(model.records().counts, writer);
+  write_counts(model.records().counts, writer, part(graph, counts));
   for (const std::string& name : store.log_names()) {
     for (const std::string& entry : store.log(name))
       write_pieces(name, entry, &Item::Builder::initLogEntry, writer);

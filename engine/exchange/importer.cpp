@@ -155,10 +155,11 @@ MutableModel* Importer::finish() {
   return &*model_;
 }
 
-void import_model(const std::string& file, const std::filesystem::path& model) {
+void import_model(const std::string& file, const std::filesystem::path& model,
+                  const OnProgress& on_progress) {
   Importer importer(Store::create(model));
   try {
-    read_items(file, [&](Item::Reader item) { importer.take(item); });
+    read_items(file, on_progress, [&](Item::Reader item) { importer.take(item); });
     importer.finish();
   } catch (const Unsound& flaw) {
     throw Error("{}: is damaged: {}; export the model again", name_inputs({&file, 1}), flaw.what());

@@ -73,7 +73,7 @@ void ItemWriter::compress(std::string_view bytes, bool last) {
   }
 }
 
-void read_items(const std::string& file,
+void read_items(const std::string& file, const OnProgress& on_progress,
                 const std::function<void(schema::ExportItem::Reader)>& take) {
   uint64_t items = 0;
   bool whole = false;
@@ -100,8 +100,7 @@ void read_items(const std::string& file,
   };
 
   try {
-    for_each_file(
-        {&file, 1}, [](const InputProgress&) {}, read);
+    for_each_file({&file, 1}, on_progress, read);
   } catch (const Unsound&) {
     if (items > 0) throw;
   } catch (const kj::Exception&) {

@@ -78,6 +78,7 @@ void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
   end_document(model);
   Records& records = model.records();
   const Secret secret(model, text);
+  gone.uncounted = is_uncounted(records.counts, text);
   gone.common_lines = common_lines(secret, text);
   const uint64_t edges = records.graph.size();
   gone.categories = remove_categories(model, [&](CategoryId id) {

@@ -12,6 +12,8 @@ struct Forgotten {
   uint64_t categories = 0;
   uint64_t edges = 0;
   uint64_t counts = 0;
+  // The model had not counted the whole text, so the secret may be spelled otherwise.
+  bool uncounted = false;
   // Lines of the text, counted from 1, of which no part is distinctive.
   std::vector<uint64_t> common_lines;
   Compaction files;

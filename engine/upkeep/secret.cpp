@@ -50,6 +50,13 @@ std::vector<std::string_view> parts_by_count(const CountTrie& counts, std::strin
 
 }  // namespace
 
+bool is_uncounted(const CountTrie& counts, std::string_view text) {
+  const size_t longest = std::min<size_t>(counts.order() + 1, text.size());
+  for (size_t at = 0; counts.order() > 0 && at + longest <= text.size(); ++at)
+    if (counts.find(text.substr(at, longest)) == nullptr) return true;
+  return false;
+}
+
 Secret::Secret(const Model& model, std::string_view text) : text_(text) {
   const CountTrie& counts = model.records().counts;
   for (const std::string_view part :

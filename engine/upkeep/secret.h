@@ -9,6 +9,9 @@
 
 namespace catena {
 
+// Whether the counts lack some part of the text. False if the model keeps none.
+bool is_uncounted(const CountTrie& counts, std::string_view text);
+
 // A text to be forgotten, and the tests of what would give it away. The text must outlive it.
 class Secret {
  public:

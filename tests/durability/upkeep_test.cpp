@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/importer.h"
@@ -218,6 +219,40 @@ TEST_CASE("forget names the lines that stay, and reads a file from Windows", "[u
   CHECK(model.records().counts.find("hunter2") != nullptr);
 }
 
+TEST_CASE("forget takes a secret as people type and save it, and says if it is unknown",
+          "[upkeep]") {
+  Scratch scratch;
+  scratch.must("(yes 'mysql -u root -pgrün77 db' | head -50; echo 'grün77 ') | cattrain m");
+  const auto counted = [&](std::string_view text) {
+    return Model(scratch / "m").records().counts.find(text) != nullptr;
+  };
+  SECTION("known") {
+    const Outcome outcome = scratch.must(GENERATE(
+        "echo grün77 | catstore forget m -", "printf ' grün77 \\r\\n\\r\\n' | catstore forget m",
+        "echo grün77 | iconv -f UTF-8 -t latin1 | catstore forget m --encoding latin1"));
+    CHECK_THAT(outcome.out, !Contains("did not know"));
+    CHECK_FALSE(counted("n77"));
+  }
+  SECTION("misspelled") {
+    CHECK_THAT(scratch.must("catstore forget m Grün77").out, Contains("did not know this text"));
+    CHECK(scratch.must("catstore forget m Grün77 --json").json()["uncounted"] == true);
+  }
+  CHECK(counted("-u"));
+}
+
+TEST_CASE("an export that is interrupted leaves no file", "[upkeep]") {
+  Scratch scratch;
+  scratch.write("a", babble(1, 300'000));
+  scratch.must("cattrain m a && mkdir disk");
+  const uint64_t stops = stop_at_each_call(
+      scratch, "catexport m -o disk/e.jsonl", [&] { scratch.must("kill -TERM $(cat process)"); },
+      [&](const Outcome& outcome) {
+        CHECK(outcome.status == 128 + SIGTERM);
+        CHECK(scratch.must("rm -f disk/e.jsonl; ls disk").out.empty());
+      });
+  CHECK(stops > 3);
+}
+
 TEST_CASE("the text formats keep awkward text as text", "[upkeep]") {
   Scratch scratch;
   std::string text;
@@ -251,6 +286,11 @@ TEST_CASE("the text formats keep awkward text as text", "[upkeep]") {
   CHECK_THAT(scratch.run("catexport m --format dot --node nowhere").err,
              Contains("not a category"));
   CHECK(scratch.run("catexport m --format tsv --node x").status == 2);
+  CHECK_THAT(scratch.must("catexport m --format graphml --node $'\\n' --depth 0").out,
+             Contains(R"(<data key="text">\n</data><data key="hex">0a</data>)"));
+  CHECK(scratch.must("catexport m -o C.TSV --json").json()["format"] == "tsv");
+  for (const char* name : {"c.csv", "c.json", "c.tsv.gz"})
+    CHECK(scratch.run(fmt::format("catexport m -o {}", name)).status == 2);
 }
 
 }  // namespace catena::test

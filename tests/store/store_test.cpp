@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
@@ -70,6 +71,18 @@ TEST_CASE("a region grows past 64 GB of address", "[store]") {
   *region.at(region.size() - 1) = std::byte{9};
   CHECK(*region.at(5) == std::byte{7});
   CHECK(*region.at(region.size() - 1) == std::byte{9});
+}
+
+TEST_CASE("a region that shrinks gives its memory back", "[store]") {
+  Region region;
+  constexpr uint64_t kSize = 16 << 20;
+  fill(region, kSize, 'a');
+  const std::byte* const start = region.at(0);
+  for (uint64_t size = kSize; size > 1 << 20; size -= 700'001) region.resize(size);
+  std::vector<uint8_t> resident((kSize - (4 << 20)) / sysconf(_SC_PAGESIZE));
+  REQUIRE(mincore(const_cast<std::byte*>(start) + (4 << 20), kSize - (4 << 20), resident.data()) ==
+          0);
+  CHECK(std::ranges::count(resident, 1) == 0);
 }
 
 TEST_CASE("a new model with no checkpoint leaves nothing behind", "[store]") {

@@ -75,7 +75,7 @@ uint64_t stop_at_each_call(const Scratch& scratch, std::string_view command,
     const std::string setting = fmt::format("CATENA_STOP=1 CATENA_FAIL_CALL={}", n);
     const Background job(scratch, fmt::format(R"({} >out 2>err &
       until grep -qs ') [TZ]' /proc/$!/stat || ! kill -0 $!; do sleep 0.005; done
-      echo process $!; wait $!; echo status $?)",
+      echo $! >process; echo process $!; wait $!; echo status $?)",
                                               interposed(setting, command)));
     const auto number_after = [&](const std::string& word) {
       return std::stoi(job.await(word).substr(word.size()));

@@ -22,7 +22,8 @@ uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
                         const std::function<void(const Outcome&)>& check);
 
 // Runs the command, which must be one process, stopping it before its 1st, then its 2nd, ... such
-// call while `meanwhile` runs. Each run is followed by `check`. Returns the number of stops made.
+// call while `meanwhile` runs; its id is in the file "process". Each run is followed by `check`.
+// Returns the number of stops made.
 uint64_t stop_at_each_call(const Scratch& scratch, std::string_view command,
                            const std::function<void()>& meanwhile,
                            const std::function<void(const Outcome&)>& check);

@@ -52,12 +52,13 @@ std::string export_of(const std::filesystem::path& model) {
 
 std::vector<std::string> items_of(const Scratch& scratch, std::string_view model) {
   std::vector<std::string> items;
-  read_items(scratch.write("../items", export_of(scratch / model)),
-             [&](schema::ExportItem::Reader item) {
-               capnp::MallocMessageBuilder message;
-               message.setRoot(item);
-               items.push_back(to_bytes(message));
-             });
+  read_items(
+      scratch.write("../items", export_of(scratch / model)), [](const InputProgress&) {},
+      [&](schema::ExportItem::Reader item) {
+        capnp::MallocMessageBuilder message;
+        message.setRoot(item);
+        items.push_back(to_bytes(message));
+      });
   return items;
 }
 

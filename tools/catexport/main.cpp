@@ -1,15 +1,22 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "engine/inspection/listing.h"
 #include "store/new_file.h"
 #include "tools/catexport/text_formats.h"
 #include "tools/shell/output.h"
+#include "tools/shell/progress.h"
+#include "tools/shell/stop_signals.h"
 #include "tools/shell/tool.h"
 
 namespace catena {
 namespace {
 
 const std::vector<std::string> kFormats = {"capnp", "jsonl", "tsv", "graphml", "dot"};
+// Whoever names a file so does not want a binary one.
+const std::vector<std::string> kOtherTexts = {"csv", "json", "ndjson", "txt", "xml", "gv"};
 
 struct Request {
   std::string model;
@@ -23,11 +30,22 @@ struct Request {
   bool is_graph() const { return format == "graphml" || format == "dot"; }
 };
 
+std::string format_for(const std::string& file) {
+  const std::filesystem::path name = CLI::detail::to_lower(file);
+  const auto names_one = [](const std::filesystem::path& path, const auto& extensions) {
+    return path.has_extension() &&
+           std::ranges::count(extensions, path.extension().string().substr(1)) > 0;
+  };
+  if (names_one(name, kFormats)) return name.extension().string().substr(1);
+  if (names_one(name, kOtherTexts) || names_one(name.stem(), std::span(kFormats).subspan(1)))
+    throw UsageError(
+        "{}: catexport writes no such format; give --format, or end the name in one of: {}", file,
+        fmt::join(kFormats, ", "));
+  return "capnp";
+}
+
 void settle(Request& request) {
-  if (request.format.empty()) {
-    const auto named = std::ranges::find(kFormats, request.out.substr(request.out.rfind('.') + 1));
-    request.format = named != kFormats.end() ? *named : "capnp";
-  }
+  if (request.format.empty()) request.format = format_for(request.out);
   if (!request.is_graph() && (request.depth || !request.nodes.empty()))
     throw UsageError("--node and --depth are for --format graphml or dot");
   if (request.table && request.format != "tsv") throw UsageError("--table is for --format tsv");
@@ -50,13 +68,15 @@ std::vector<CategoryId> centres_of(const Model& model, const Request& request) {
   return centres;
 }
 
-void write(const Request& request, const ByteSink& sink) {
-  if (request.format == "capnp") return export_model(request.model, sink);
+void write(const Tool& tool, const Request& request, const ByteSink& sink) {
+  Progress progress(tool.quiet() || (request.out == "-" && output_is_terminal()));
+  const OnProgress update = [&](const InputProgress& done) { progress.update(done); };
+  if (request.format == "capnp") return export_model(request.model, sink, update);
   const Model model(request.model);
   const size_t top = request.top.value_or(request.is_graph() ? 5 : SIZE_MAX);
-  if (request.format == "jsonl") return write_json_lines(model, top, sink);
-  if (request.table == "edges") return write_edge_table(model, top, sink);
-  if (request.format == "tsv") return write_category_table(model, sink);
+  if (request.format == "jsonl") return write_json_lines(model, top, sink, update);
+  if (request.table == "edges") return write_edge_table(model, top, sink, update);
+  if (request.format == "tsv") return write_category_table(model, sink, update);
   const Neighbourhood graph =
       neighbourhood_of(model, centres_of(model, request), request.depth.value_or(1), top);
   (request.format == "dot" ? write_dot : write_graphml)(model, graph, sink);
@@ -64,10 +84,12 @@ void write(const Request& request, const ByteSink& sink) {
 
 void run(const Tool& tool, Request request) {
   settle(request);
-  if (request.out == "-") return write(request, print);
+  if (request.out == "-") return write(tool, request, print);
+  catch_stop_signals();  // so that the unfinished file is removed
   NewFile file(request.out);
   uint64_t bytes = 0;
-  write(request, [&](std::string_view piece) {
+  write(tool, request, [&](std::string_view piece) {
+    if (stop_was_asked()) throw Error("{}: stopped; nothing was written", request.out);
     file.append(piece);
     bytes += piece.size();
   });
@@ -100,5 +122,7 @@ int main(int argc, char** argv) {
   app.add_option("--depth", request.depth, "Steps from the centres [1]")->check(CLI::Range(0, 100));
   app.add_option("--top", request.top, "Edges of each group [5 in a graph, else all]")
       ->check(CLI::Range(0U, UINT32_MAX));
-  return tool.run(argc, argv, [&] { run(tool, request); });
+  const int status = tool.run(argc, argv, [&] { run(tool, request); });
+  die_of_stop_signal();
+  return status;
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/learning/budget.h"
 #include "tools/shell/views.h"
 
 namespace catena {
@@ -26,10 +27,28 @@ std::string dot_label(std::string_view text) {
 
 uint32_t number(CategoryId id) { return static_cast<uint32_t>(id); }
 
+void for_each_category(const Model& model, const OnProgress& on_progress,
+                       const std::function<void(CategoryId)>& visit) {
+  const uint64_t bytes = counted_bytes(model.records()) - counted_bytes(model.records().counts);
+  const uint64_t limit = model.vocabulary().id_limit();
+  model.vocabulary().for_each([&](CategoryId id) {
+    visit(id);
+    if (number(id) % 256 == 0) on_progress({bytes / limit * number(id), bytes / limit * limit});
+  });
+}
+
+// XML cannot hold every text, so one that had to be escaped comes in hexadecimal too.
+std::string graphml_text(std::string_view text) {
+  std::string data = fmt::format(R"(<data key="text">{}</data>)", as_markup(text));
+  if (printable(text) != text) data += fmt::format(R"(<data key="hex">{}</data>)", in_hex(text));
+  return data;
+}
+
 }  // namespace
 
-void write_json_lines(const Model& model, size_t top, const ByteSink& sink) {
-  model.vocabulary().for_each([&](CategoryId id) {
+void write_json_lines(const Model& model, size_t top, const ByteSink& sink,
+                      const OnProgress& on_progress) {
+  for_each_category(model, on_progress, [&](CategoryId id) {
     NodeReport node;
     node.text = model.vocabulary().text(id);
     node.category = report_category(model, id, top);
@@ -43,18 +62,19 @@ void write_json_lines(const Model& model, size_t top, const ByteSink& sink) {
   });
 }
 
-void write_category_table(const Model& model, const ByteSink& sink) {
+void write_category_table(const Model& model, const ByteSink& sink, const OnProgress& on_progress) {
   sink("id\ttext\tlength\tfrequency\tcreated\tlast_seen\n");
-  model.vocabulary().for_each([&](CategoryId id) {
+  for_each_category(model, on_progress, [&](CategoryId id) {
     const CategoryReport report = report_category(model, id, 0);
     sink(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", number(id), cell(model.vocabulary().text(id)),
                      report.length, report.frequency, report.created, report.last_seen));
   });
 }
 
-void write_edge_table(const Model& model, size_t top, const ByteSink& sink) {
+void write_edge_table(const Model& model, size_t top, const ByteSink& sink,
+                      const OnProgress& on_progress) {
   sink("predictor\tposition\ttarget\tweight\trating\n");
-  model.vocabulary().for_each([&](CategoryId id) {
+  for_each_category(model, on_progress, [&](CategoryId id) {
     const std::string predictor = cell(model.vocabulary().text(id));
     for (const GroupReport& group : report_category(model, id, top).groups) {
       for (const WeightedText& edge : group.edges)
@@ -68,16 +88,16 @@ void write_graphml(const Model& model, const Neighbourhood& graph, const ByteSin
   sink(R"(<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="text" for="node" attr.name="text" attr.type="string"/>
+<key id="hex" for="node" attr.name="hex" attr.type="string"/>
 <key id="frequency" for="node" attr.name="frequency" attr.type="long"/>
 <key id="position" for="edge" attr.name="position" attr.type="int"/>
 <key id="weight" for="edge" attr.name="weight" attr.type="double"/>
 <graph edgedefault="directed">
 )");
   for (const CategoryId id : graph.nodes)
-    sink(fmt::format(
-        "<node id=\"n{}\"><data key=\"text\">{}</data><data key=\"frequency\">{}</data></node>\n",
-        number(id), as_markup(model.vocabulary().text(id)),
-        uint64_t{model.vocabulary()[id].frequency}));
+    sink(fmt::format("<node id=\"n{}\">{}<data key=\"frequency\">{}</data></node>\n", number(id),
+                     graphml_text(model.vocabulary().text(id)),
+                     uint64_t{model.vocabulary()[id].frequency}));
   for (const Neighbourhood::Edge& edge : graph.edges)
     sink(
         fmt::format("<edge source=\"n{}\" target=\"n{}\"><data key=\"position\">{}</data>"

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/exchange.h"
+#include "engine/input/ascii.h"
 #include "engine/input/text_input.h"
 #include "engine/merge/merge.h"
 #include "engine/upkeep/forget.h"
@@ -45,17 +46,14 @@ void run_compact(const Tool& tool, const std::string& model) {
                      with_commas(files.bytes_before)));
 }
 
-// Read as the model reads what it learns.
-std::string text_from_standard_input(const std::string& model) {
+// Read as the model reads what it learns. The space around it comes of typing or saving it.
+std::string text_from_standard_input(const std::string& model, const InputOptions& options) {
   struct Collector : TextSink {
     void text(std::string_view piece) override { all += piece; }
     std::string all;
   } collector;
-  read_text({}, MutableModel(Store::scratch(model)).reading({}), collector);
-  std::string text = std::move(collector.all);
-  if (text.ends_with('\n')) text.pop_back();
-  if (text.ends_with('\r')) text.pop_back();
-  return text;
+  read_text({}, MutableModel(Store::scratch(model)).reading(options), collector);
+  return std::string(ascii::trimmed(collector.all));
 }
 
 void run_forget(const Tool& tool, const std::string& model, const std::string& text) {
@@ -65,6 +63,7 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
       {{"categories", gone.categories},
        {"edges", gone.edges},
        {"counts", gone.counts},
+       {"uncounted", gone.uncounted},
        {"common_lines", gone.common_lines},
        {"still_in", gone.still_in}},
       fmt::format("{}: removed {} categories, {} edges and {} counted strings", model,
@@ -73,6 +72,10 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
     print_line(fmt::format(
         "these lines stay, being common outside the text too: {}; to remove one, forget it alone",
         fmt::join(gone.common_lines, ", ")));
+  if (!tool.json() && gone.uncounted)
+    print_line(
+        "the model did not know this text as a whole: it was never learned, is gone already, or is "
+        "spelled otherwise. Give one secret alone, and check its case, quotes and --encoding");
   flush_output();
   if (!gone.still_in.empty())
     throw Error(
@@ -90,6 +93,11 @@ void run_merge(const Tool& tool, const std::vector<std::string>& models, const s
   tool.json() ? print_json(json_of(merged)) : print_line(printable(out) + ": " + describe(merged));
 }
 
+void run_import(const Tool& tool, const std::string& file, const std::string& out) {
+  Progress progress(tool.quiet());
+  import_model(file, out, [&](const InputProgress& done) { progress.update(done); });
+}
+
 void report_new(const Tool& tool, const std::string& model) {
   tool.json() ? print_json({{"model", model}}) : print_line(printable(model) + ": written");
 }
@@ -103,8 +111,8 @@ int main(int argc, char** argv) {
             "  catstore verify model\n"
             "  catstore copy model backup\n"
             "  catstore import restored model.catena");
-  std::string model, out, file;
-  std::optional<std::string> text;
+  std::string model, out, file, text = "-";
+  InputOptions reading;
   const auto verb_on_model = [&](const char* name, const char* summary, const char* examples) {
     CLI::App& verb = tool.verb(name, summary, examples);
     verb.add_option("MODEL", model, "The model's directory")->required();
@@ -119,7 +127,10 @@ int main(int argc, char** argv) {
       verb_on_model("forget", "Remove a text that should never have been learned",
                     "  catstore forget model hunter2\n  catstore forget model < secret.txt");
   forgetting->add_option("TEXT", text,
-                         "If absent, standard input, which keeps it out of your history");
+                         "If absent or -, standard input, which keeps it out of your history");
+  forgetting
+      ->add_option("--encoding", reading.encoding, "Of standard input, such as latin1 [UTF-8]")
+      ->type_name("NAME");
   auto* copying = verb_on_model("copy", "Copy the latest checkpoint, even during training",
                                 "  catstore copy model backup");
   copying->add_option("OUT", out, "The new model's directory")->required();
@@ -145,8 +156,9 @@ int main(int argc, char** argv) {
     if (merging) return run_merge(tool, models, out, merge);
     if (*verifying) return run_verify(tool, model);
     if (*compacting) return run_compact(tool, model);
-    if (*forgetting) return run_forget(tool, model, text ? *text : text_from_standard_input(model));
-    *copying ? copy_model(model, out) : import_model(file, out);
+    if (*forgetting)
+      return run_forget(tool, model, text != "-" ? text : text_from_standard_input(model, reading));
+    *copying ? copy_model(model, out) : run_import(tool, file, out);
     report_new(tool, out);
   });
 }

@@ -5,6 +5,7 @@
 
 #include "engine/cluster/job.h"
 #include "tools/shell/progress.h"
+#include "tools/shell/stop_signals.h"
 #include "tools/shell/tool.h"
 #include "tools/shell/training.h"
 #include "tools/shell/views.h"

@@ -87,12 +87,14 @@ std::string as_markup(std::string_view text) {
 
 std::string with_commas(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
+std::string in_hex(std::string_view text) {
+  const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
 Json text_json(std::string_view text) {
   Json value = {{"text", text}};
-  if (!is_utf8(text)) {
-    const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
-    value["hex"] = fmt::format("{:02x}", fmt::join(bytes, ""));
-  }
+  if (!is_utf8(text)) value["hex"] = in_hex(text);
   return value;
 }
 

@@ -1,7 +1,5 @@
 #include "tools/shell/training.h"
 
-#include <csignal>
-
 #include "engine/training/trainer.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/output.h"
@@ -9,8 +7,6 @@
 
 namespace catena {
 namespace {
-
-volatile std::sig_atomic_t stop_signal = 0;
 
 void add_settings(CLI::App& app, SettingValues& asked) {
   const SettingValues usual = values_of(new_settings({}));
@@ -50,21 +46,6 @@ void add_training_options(CLI::App& app, TrainingPlan& plan, SettingValues& aske
   app.final_callback([&] {
     if (plan.reading.bytes) asked["bytes"] = "true";
   });
-}
-
-void catch_stop_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto before = std::signal(signal, [](int caught) { stop_signal = caught; });
-    if (signal == SIGHUP && before == SIG_IGN) std::signal(signal, SIG_IGN);  // under nohup
-  }
-}
-
-bool stop_was_asked() { return stop_signal != 0; }
-
-void die_of_stop_signal() {
-  if (stop_signal == 0) return;
-  std::signal(stop_signal, SIG_DFL);
-  std::raise(stop_signal);
 }
 
 std::string describe(const HistoryPoint& point) {
