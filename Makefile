@@ -4,8 +4,8 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 BIN := $(BUILD)/bin
 COMPILE := cmake --build $(BUILD) -j $(JOBS) --target
-# The benchmarks share tests/bench/harness.py.
-BENCH_PYTHON := PYTHONPATH=tests/bench:$(BUILD)/python /usr/bin/python3 -B
+# The benchmarks share tests/bench/harness.py, and the paper's plots.
+BENCH_PYTHON := PYTHONPATH=tests/bench:tools/paper:$(BUILD)/python /usr/bin/python3 -B
 
 .PHONY: all configure test lint format bench clean
 

@@ -1,12 +1,14 @@
 """Measures the store at full size, and fails if a figure misses its target."""
 
 import argparse
+import functools
 import json
 import os
 import random
 import statistics
 import subprocess
 import sys
+import tarfile
 import time
 from pathlib import Path
 
@@ -54,18 +56,33 @@ def train(model, options, chunks, count):
     return memory, max(disk, disk_use(model)), tenths
 
 
+def as_small_files(chunks, count):
+    """A tar file in `count` pieces, each with 1,000 members of 100 bytes."""
+    member = tarfile.TarInfo("file")
+    member.size = 100
+    header = member.tobuf()
+    for left, chunk in zip(reversed(range(count)), chunks):
+        files = [header + chunk[at:at + 100].ljust(512, b"\0") for at in range(0, 100_000, 100)]
+        yield b"".join(files) + (b"" if left else bytes(1024))
+
+
 def budget(args):
     model = args.folder / "budget"
-    noise = random.Random(1)
-    streams = [("text", shuffled_chunks(args.text), args.megabytes),
-               ("random bytes", iter(lambda: noise.randbytes(MB), None), args.megabytes // 20),
-               ("one byte repeated", iter(lambda: b"a" * MB, None), args.megabytes // 5)]
-    for name, chunks, count in streams:
-        memory, disk, tenths = train(model, [*args.options, "--memory", "256M"], chunks, count)
-        print(f"{count} MB of {name} under --memory 256M; seconds for each tenth: {tenths}")
-        report("peak memory / budget", memory / 2**28, 1.1)
-        report("peak disk use / budget", disk / 2**28, 2.5)
-        if name == "text":
+    noise = iter(functools.partial(random.Random(1).randbytes, MB), None)
+    size = args.megabytes
+    streams = [("MB of text", shuffled_chunks(args.text), size, 256),
+               ("MB of random bytes", noise, size // 10, 256),
+               ("MB of random bytes", noise, size // 20, 64),
+               ("MB of one byte", iter(lambda: b"a" * MB, None), size, 256),
+               ("thousand files", as_small_files(shuffled_chunks(args.text), size // 2),
+                size // 2, 256)]
+    for name, chunks, count, megabytes in streams:
+        options = [*args.options, "--memory", f"{megabytes}M"]
+        memory, disk, tenths = train(model, options, chunks, count)
+        print(f"{count} {name} under --memory {megabytes}M; seconds for each tenth: {tenths}")
+        report("peak memory / budget", memory / (megabytes << 20), 1.1)
+        report("peak disk use / budget", disk / (megabytes << 20), 2.5)
+        if name == "MB of text":
             report("last tenth / second tenth", tenths[9] / tenths[1], 1.2)
             score(model, args.text)
         output("catstore", "verify", model)
