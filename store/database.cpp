@@ -30,7 +30,7 @@ MDB_envinfo info_of(MDB_env* environment) {
   return info;
 }
 
-void copy_file(const File& from, const std::string& path) {
+void copy_file(const File& from, const std::string& path) try {
   File to(path, File::Mode::kCreate);
   std::vector<std::byte> piece(size_t{1} << 20);
   for (uint64_t done = 0, size = from.size(); done < size; done += piece.size()) {
@@ -39,6 +39,9 @@ void copy_file(const File& from, const std::string& path) {
     to.write(done, piece.data(), piece.size());
   }
   to.sync();
+} catch (const Error&) {
+  remove_path(path);  // gives a full disk its space back
+  throw;
 }
 
 }  // namespace
@@ -129,15 +132,13 @@ void Database::begin(unsigned flags) {
   if (!environment_) throw std::bad_alloc();
   const uint64_t sealed = Seal::read(seal_).transaction;
   MDB_txn* transaction = nullptr;
-  for (bool resized = false;; resized = true) {
-    const uint64_t size = data_.size();
-    const int code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
-    if (code != MDB_MAP_RESIZED || (resized && size == data_.size())) {
-      check(code, "read");
-      break;
-    }
+  int code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
+  for (uint64_t size = 0; code == MDB_MAP_RESIZED && size != data_.size();) {
+    size = data_.size();
     resize_map(0);
+    code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
   }
+  check(code, "read");
   std::unique_ptr<MDB_txn, Close> begun(transaction);
   const uint64_t latest = mdb_txn_id(transaction) - (flags == MDB_RDONLY ? 0 : 1);
   if (latest < sealed && !is_replaced()) throw_damaged(path(), "its latest commit is gone");

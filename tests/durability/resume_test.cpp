@@ -133,6 +133,31 @@ TEST_CASE("records are known with or without their dates", "[resume]") {
   CHECK(train("m grown.jsonl", first) == characters_in(scratch, "w"));
 }
 
+TEST_CASE("what is skipped does not depend on when familiar text is first met", "[resume]") {
+  Scratch scratch;
+  std::string options;
+  SECTION("a log") {
+    scratch.write("tiny", "x");
+    scratch.write("a", babble(1, 500) + "\r");
+    scratch.write("b", babble(1, 500) + "\r\n" + babble(2, 100));
+  }
+  SECTION("records with other dates") {
+    options = "--field text --date-field day";
+    scratch.write("tiny", R"({"day": "2001-01-01", "text": "x"})");
+    scratch.write("a", dated_records(3, 60));
+    scratch.must("sed s/2001-02/2001-01/ a > b");
+  }
+  const auto skipped = [&](std::string_view arguments) {
+    return scratch.must(fmt::format("cattrain {} {} --json", arguments, options))
+        .json()["skipped_bytes"];
+  };
+  skipped("apart tiny a");
+  const uint64_t of_b = skipped("apart b");
+  CHECK(of_b > 500);
+  CHECK(skipped("together tiny tiny a b") == 1 + of_b);
+  CHECK(learned_digest(scratch, "together") == learned_digest(scratch, "apart"));
+}
+
 TEST_CASE("thousands of files that begin alike are told apart", "[resume]") {
   Scratch scratch;
   uint64_t bytes = 0;

@@ -51,7 +51,7 @@ Mark Fingerprint::mark(uint32_t passes) const {
 
 std::optional<Mark> Fingerprint::mark_after_line_feed(uint32_t passes) const {
   if (folded_.length == 0 || folded_.length != length()) return std::nullopt;
-  return Mark{length(), folded_.digest, folded_.anchor, folded_.head, passes};
+  return Mark{length(), folded_.digest, folded_.anchor, folded_.head, passes, /*alias=*/true};
 }
 
 Ledger::Ledger(const Model& model) {

@@ -36,9 +36,7 @@ void Resumer::tick(const InputProgress& progress) { pupil_.tick(progress_ = prog
 void Resumer::begin_strand(Strand& strand, std::string_view first_piece) {
   if (document_.origin.piped) return;
   const InputOptions& options = corpus_->options();
-  // Some months of a file tell nothing of how it begins.
-  if (!options.date_field.empty() && !(options.months.empty() && options.skip_months.empty()))
-    first_piece = "";
+  if (selects_records(options)) first_piece = "";  // which may not be the file's
   if (!survey_ && (!interrupted_.marks.empty() || ledger_.may_know(first_piece, pass_)))
     survey_.emplace(corpus_->inputs(), options, ledger_, interrupted_.marks, pass_,
                     [&] { tick(progress_); });
@@ -46,7 +44,7 @@ void Resumer::begin_strand(Strand& strand, std::string_view first_piece) {
 }
 
 void Resumer::take_undated(std::string_view piece) {
-  if (corpus_->options().date_field.empty()) return;
+  if (corpus_->options().date_field.empty() || selects_records(corpus_->options())) return;
   (undated_ ? *undated_ : undated_.emplace()).add(piece);
 }
 
@@ -97,19 +95,16 @@ void Resumer::end_strand(const std::string& /*month*/, Strand& strand) {
   bytes_of_file_ = 0;
   skipped_in_file_ = false;
   if (!has_learned(strand)) return;
-  finish(strand.print.mark(pass_));
+  for (const Mark& mark : strand.marks(pass_, corpus_->options())) finish(mark);
   report_.learned = true;
-  // A log may be caught between the two bytes of a line's end.
-  const std::optional<Mark> folded = strand.print.mark_after_line_feed(pass_);
-  if (folded && !corpus_->options().bytes) finish_alias(*folded);
 }
 
 void Resumer::end_file() {
-  const bool mixed =
-      strands_.size() > 1 && std::ranges::any_of(strands_ | std::views::values, has_learned);
   StrandSink::end_file();
-  if (undated_ && mixed) finish_alias(undated_->mark(pass_));
-  undated_.reset();
+  if (!undated_) return;
+  Mark whole = std::exchange(undated_, std::nullopt)->mark(pass_);
+  whole.alias = true;
+  if (!ledger_.knows(whole)) finish(whole);
 }
 
 void Resumer::settle_interrupted() {
@@ -122,11 +117,6 @@ void Resumer::settle_interrupted() {
 void Resumer::finish(const Mark& mark) {
   ledger_.add(mark);
   unsaved_.push_back(mark);
-}
-
-void Resumer::finish_alias(Mark mark) {
-  mark.alias = true;
-  finish(mark);
 }
 
 // In whole megabytes, so that a few files make the same model as a pipe does.

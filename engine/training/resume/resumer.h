@@ -54,7 +54,6 @@ class Resumer : private StrandSink {
   std::string_view skip(Strand& strand, std::string_view piece);
   void settle_interrupted();
   void finish(const Mark& mark);
-  void finish_alias(Mark mark);
   [[noreturn]] void throw_changed() const;
 
   MutableModel& model_;
@@ -72,7 +71,7 @@ class Resumer : private StrandSink {
   InputProgress progress_;
   PassReport report_;
   uint64_t bytes_of_file_ = 0;
-  std::optional<Fingerprint> undated_;  // of the present file, if its records have dates
+  std::optional<Fingerprint> undated_;  // of the present file, if it is read whole, with dates
 };
 
 }  // namespace catena

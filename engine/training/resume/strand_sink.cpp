@@ -22,4 +22,11 @@ void Strand::follow(std::string_view piece, uint32_t pass,
   }
 }
 
+std::vector<Mark> Strand::marks(uint32_t pass, const InputOptions& options) const {
+  // A log may be caught between the two bytes of a line's end.
+  const std::optional<Mark> folded = print.mark_after_line_feed(pass);
+  if (folded && !options.bytes) return {print.mark(pass), *folded};
+  return {print.mark(pass)};
+}
+
 }  // namespace catena

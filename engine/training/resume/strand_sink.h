@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/input/text_input.h"
 #include "engine/training/resume/ledger.h"
@@ -16,10 +17,18 @@ struct Strand {
   // Adds `piece`, and keeps `known` up to date.
   void follow(std::string_view piece, uint32_t pass, std::initializer_list<const Ledger*> ledgers);
 
+  // What is noted once it has been learned.
+  std::vector<Mark> marks(uint32_t pass, const InputOptions& options) const;
+
   Fingerprint print;
   Mark known;              // the longest beginning that was learned before
   uint64_t next_look = 1;  // the next length at which that may change
 };
+
+// Whether only some months of dated records are read, so that a file is not seen whole.
+inline bool selects_records(const InputOptions& options) {
+  return !options.date_field.empty() && !(options.months.empty() && options.skip_months.empty());
+}
 
 // Sorts documents into strands.
 class StrandSink : public TextSink {

@@ -12,18 +12,19 @@ namespace catena {
 Survey::Survey(std::span<const std::string> inputs, const InputOptions& options,
                const Ledger& ledger, std::vector<Mark> interrupted, uint32_t pass,
                std::function<void()> on_tick)
-    : ledger_(ledger),
+    : options_(options),
+      ledger_(ledger),
       interrupted_(std::move(interrupted)),
       pass_(pass),
       on_tick_(std::move(on_tick)),
-      dated_(!options.date_field.empty()),
       months_(options.months, options.skip_months) {
   index_interrupted();
   std::vector<std::string> files;
   std::ranges::remove_copy_if(inputs, std::back_inserter(files), is_pipe);
-  // A file that was learned with no dates is known only with all its months.
+  // A file that was learned with no dates is known only with all its months. But a shard's
+  // blocks are dealt from the months selected.
   InputOptions all_months = options;
-  if (dated_) all_months.months = all_months.skip_months = "";
+  if (is_dated() && options.shard.count == 1) all_months.months = all_months.skip_months = "";
   try {
     read_text(files, all_months, *this);
   } catch (const Error&) {
@@ -59,17 +60,19 @@ void Survey::take(Strand& strand, std::string_view piece) {
 }
 
 void Survey::take_undated(std::string_view piece) {
-  if (dated_) undated_.follow(piece, pass_, {&ledger_});
+  if (is_dated()) undated_.follow(piece, pass_, {&ledger_, &met_});
 }
 
 void Survey::end_document() {
-  if (!dated_ || undated_.known.length != undated_.print.length()) return;
+  if (!is_dated() || undated_.known.length != undated_.print.length()) return;
   for (auto& [month, strand] : strands_) strand.known = strand.print.mark(pass_);
 }
 
 void Survey::end_file() {
   StrandSink::end_file();
-  if (dated_) undated_ = {};
+  if (undated_.print.length() == 0) return;
+  if (!selects_records(options_)) met_.add(undated_.print.mark(pass_));
+  undated_ = {};
 }
 
 void Survey::end_strand(const std::string& month, Strand& strand) {
@@ -78,7 +81,8 @@ void Survey::end_strand(const std::string& month, Strand& strand) {
     findings_.push_back({document_.origin.number, checksum(month), strand.known});
   // Where a run happened to be interrupted must not decide what is skipped of later files.
   if (std::erase(interrupted_, strand.known) > 0) index_interrupted();
-  if (strand.print.length() > strand.known.length) met_.add(strand.print.mark(pass_));
+  if (strand.print.length() == strand.known.length) return;
+  for (const Mark& mark : strand.marks(pass_, options_)) met_.add(mark);
 }
 
 }  // namespace catena

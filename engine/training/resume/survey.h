@@ -30,6 +30,7 @@ class Survey : private StrandSink {
   void end_strand(const std::string& month, Strand& strand) override;
 
   void index_interrupted();
+  bool is_dated() const { return !options_.date_field.empty(); }
 
   struct Finding {
     uint64_t file;
@@ -37,13 +38,13 @@ class Survey : private StrandSink {
     Mark known;
   };
 
+  const InputOptions& options_;
   const Ledger& ledger_;
   std::vector<Mark> interrupted_;
   Ledger reached_;  // the same
   uint32_t pass_;
   std::function<void()> on_tick_;
   bool ticking_ = false;
-  bool dated_;
   MonthSelection months_;
   Strand undated_;
   Ledger met_;
