@@ -158,6 +158,22 @@ TEST_CASE("what is skipped does not depend on when familiar text is first met", 
   CHECK(learned_digest(scratch, "together") == learned_digest(scratch, "apart"));
 }
 
+TEST_CASE("a shard of some months skips what it has learned", "[resume]") {
+  Scratch scratch;
+  TrainingPlan plan;
+  plan.inputs = {scratch.write("r.jsonl", dated_records(3, 600))};
+  plan.reading.field = "text";
+  plan.reading.date_field = "day";
+  plan.reading.months = "2001-02";
+  plan.reading.shard = {GENERATE(0U, 1U), 2};
+  MutableModel model(Store::in_memory(), {{"preset", "paper"}});
+  Trainer(model, plan).run();
+  const uint64_t once = model.records().clock->characters;
+  Trainer(model, plan).run();
+  CHECK(once > 0);
+  CHECK(model.records().clock->characters == once);
+}
+
 TEST_CASE("thousands of files that begin alike are told apart", "[resume]") {
   Scratch scratch;
   uint64_t bytes = 0;

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import itertools
 import json
 import os
 import random
@@ -100,11 +101,11 @@ def score(model, text):
 def cost(args):
     """Leaves the model that met no budget, for `grow` to go on from."""
     count = args.megabytes // 10
-    for memory in ["64M", "256M", "8G"]:
-        model = args.folder / "large"
-        _, _, tenths = train(model, [*args.options, "--memory", memory],
-                             shuffled_chunks(args.text), count)
-        print(f"{count} MB under --memory {memory}, in {sum(tenths):.0f} s")
+    model = args.folder / "large"
+    for compose, memory in itertools.product(["bound:5", "auto"], ["64M", "256M", "8G"]):
+        options = [*args.options, "--compose", compose, "--memory", memory]
+        _, _, tenths = train(model, options, shuffled_chunks(args.text), count)
+        print(f"{count} MB with --compose {compose} --memory {memory}, in {sum(tenths):.0f} s")
         score(model, args.text)
 
 
