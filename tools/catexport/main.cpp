@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <span>
+#include <regex>
 
 #include "engine/inspection/listing.h"
 #include "store/new_file.h"
@@ -15,8 +15,6 @@ namespace catena {
 namespace {
 
 const std::vector<std::string> kFormats = {"capnp", "jsonl", "tsv", "graphml", "dot"};
-// Whoever names a file so does not want a binary one.
-const std::vector<std::string> kOtherTexts = {"csv", "json", "ndjson", "txt", "xml", "gv"};
 
 struct Request {
   std::string model;
@@ -31,13 +29,13 @@ struct Request {
 };
 
 std::string format_for(const std::string& file) {
-  const std::filesystem::path name = CLI::detail::to_lower(file);
-  const auto names_one = [](const std::filesystem::path& path, const auto& extensions) {
-    return path.has_extension() &&
-           std::ranges::count(extensions, path.extension().string().substr(1)) > 0;
-  };
-  if (names_one(name, kFormats)) return name.extension().string().substr(1);
-  if (names_one(name, kOtherTexts) || names_one(name.stem(), std::span(kFormats).subspan(1)))
+  const std::string name = CLI::detail::to_lower(file);
+  for (const std::string& format : kFormats)
+    if (name.ends_with("." + format)) return format;
+  // Whoever names a file so does not want the binary format.
+  const std::regex other_text(
+      R"(\.(csv|json|ndjson|txt|xml|gv)$|\.(jsonl|tsv|graphml|dot)\.(gz|zst|xz|bz2)$)");
+  if (std::regex_search(name, other_text))
     throw UsageError(
         "{}: catexport writes no such format; give --format, or end the name in one of: {}", file,
         fmt::join(kFormats, ", "));

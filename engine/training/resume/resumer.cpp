@@ -1,7 +1,6 @@
 #include "engine/training/resume/resumer.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "store/error.h"

@@ -43,10 +43,10 @@ void Survey::tick(const InputProgress& /*progress*/) {
 
 Mark Survey::known(const Document& document) const {
   if (failure_ && document.origin > document_.origin) std::rethrow_exception(failure_);
-  const uint64_t month = checksum(document.month);
-  for (const Finding& finding :
-       std::ranges::equal_range(findings_, document.origin.number, {}, &Finding::file))
-    if (finding.month == month) return finding.known;
+  const uint64_t file = document.origin.number, month = checksum(document.month);
+  for (auto at = std::ranges::lower_bound(findings_, file, {}, &Finding::file);
+       at != findings_.end() && at->file == file; ++at)
+    if (at->month == month) return at->known;
   return {};
 }
 
