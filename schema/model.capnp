@@ -47,6 +47,8 @@ struct Marks {
     passes @4 :UInt32;
     alias @5 :Bool;
     # Another reading of text that other marks stand for too.
+    month @6 :UInt16;
+    # In a bookmark of dated records, 12 * year + month; otherwise 0.
   }
 }
 

@@ -16,6 +16,7 @@ std::string encode(std::span<const Mark> marks) {
     to.setHead(mark.head);
     to.setPasses(mark.passes);
     to.setAlias(mark.alias);
+    to.setMonth(mark.month);
   }
   return to_bytes(message);
 }
@@ -26,7 +27,7 @@ std::vector<Mark> decode_marks(std::string_view bytes) {
   std::vector<Mark> marks;
   for (const auto from : message.root<schema::Marks>().getMarks()) {
     marks.push_back({from.getLength(), from.getDigest(), from.getAnchor(), from.getHead(),
-                     from.getPasses(), from.getAlias()});
+                     from.getPasses(), from.getAlias(), from.getMonth()});
   }
   return marks;
 }

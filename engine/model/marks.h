@@ -16,7 +16,9 @@ struct Mark {
   uint64_t head = 0;    // the same, but of at most 64 bytes
   uint32_t passes = 0;
   bool alias = false;  // another reading of text that other marks stand for too
+  uint16_t month = 0;  // in a bookmark of dated records, since two months may begin alike
 
+  bool may_be_of(uint16_t other) const { return month == 0 || other == 0 || month == other; }
   bool operator==(const Mark&) const = default;
 };
 

@@ -69,7 +69,8 @@ class ByteModel {
                 kStrength + shift.strength, by_count ? 0.F : node.breadth};
     if (blend.by_count)
       for (uint32_t place = 0; place < node.fanout; ++place) blend.total += blend.count_at(place);
-    blend.total += blend.escape;
+    // Each child has at least 1, unless the counts come from a flawed export or recycling.
+    blend.total = std::max<float>(blend.total, node.fanout) + blend.escape;
     blend.escape += blend.discount * node.fanout;
     return blend;
   }

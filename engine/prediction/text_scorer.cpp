@@ -14,9 +14,11 @@ TextScorer::TextScorer(const Records& records, std::string_view before)
 float TextScorer::read(uint8_t byte) {
   const Context& from = contexts_[now_];
   now_ ^= 1;
-  float probability = model_.step(from, byte, contexts_[now_]);
+  // Never 0, though a long context that has always been right can leave less than a float holds.
+  constexpr float kLeast = 1e-30F;
+  float probability = std::max(model_.step(from, byte, contexts_[now_]), kLeast);
   if (byte == ' ' || byte == '\n') {
-    const float other = model_.probability(from, byte == ' ' ? '\n' : ' ');
+    const float other = std::max(model_.probability(from, byte == ' ' ? '\n' : ' '), kLeast);
     const float odds = std::exp(line_ends_.log_odds[column_]);
     const float space = byte == ' ' ? probability : other;
     const float line_end = (byte == ' ' ? other : probability) * odds;
@@ -24,8 +26,7 @@ float TextScorer::read(uint8_t byte) {
     probability = (probability + other) * ((byte == ' ' ? space : line_end) / (space + line_end));
   }
   column_ = column_after(column_, byte);
-  // Never 0, though a long context that has always been right can leave less than a float holds.
-  return std::max(probability, 1e-30F);
+  return probability;
 }
 
 }  // namespace catena

@@ -2,6 +2,7 @@
 
 #include <kj/exception.h>
 
+#include "engine/prediction/byte_model.h"
 #include "store/catalogue.h"
 #include "store/directory.h"
 #include "store/records/checks.h"
@@ -42,11 +43,29 @@ void check_stream(const Model& model) {
     throw Unsound("the window does not fit the categories");
 }
 
+// Within these limits no probability is negative, and no step of the tuner undefined.
+void check_tuning(const Records& records) {
+  const auto is_usable = [](Smoothing::Shift shift) {
+    const float discount = ByteModel::kDiscount + shift.discount;
+    return discount > 0 && discount < 1 && discount + ByteModel::kStrength + shift.strength > 0;
+  };
+  const auto usable_row = [&](const auto& row) { return std::ranges::all_of(row, is_usable); };
+  const Lengths& lengths = *records.lengths;
+  if (!std::ranges::all_of(records.smoothing->shifts, usable_row) ||
+      std::ranges::any_of(records.line_ends->log_odds,
+                          [](float odds) { return std::abs(odds) > 9; }) ||
+      std::min({std::ranges::min(records.line_ends->evidence),
+                std::ranges::min(records.rank_weights->evidence), std::ranges::min(lengths.targets),
+                lengths.all_targets, lengths.samples}) < 0)
+    throw Unsound("a fitted number is out of range");
+}
+
 }  // namespace
 
 void check_model(const Model& model) {
   check_records(model.records());
   check_categories(model);
+  check_tuning(model.records());
   check_stream(model);
   try {
     model.history();

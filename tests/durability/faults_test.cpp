@@ -47,6 +47,8 @@ TEST_CASE("each command leaves the old model or the new, whatever fails", "[faul
   const uint64_t before = sound_digest(scratch);
   scratch.must(command);
   const uint64_t after = sound_digest(scratch);
+  const std::string trained = command.starts_with("cattrain disk/m") ? "disk/m" : "disk/out";
+  const uint64_t learned = command.starts_with("cattrain") ? learned_digest(scratch, trained) : 0;
 
   const auto check = [&](bool finished) {
     const uint64_t found = sound_digest(scratch);
@@ -56,9 +58,12 @@ TEST_CASE("each command leaves the old model or the new, whatever fails", "[faul
   CHECK(fail_each_call(scratch, command, [&](const Outcome& outcome) {
           INFO(outcome.err);
           REQUIRE(outcome.status <= 1);
+          if (outcome.err.find("goes on from there") == std::string::npos)
+            return check(outcome.status == 0);
           // Short of memory, training saves how far it has come.
-          if (outcome.err.find("goes on from there") != std::string::npos) scratch.must(command);
-          check(outcome.status == 0);
+          sound_digest(scratch);
+          scratch.must(command);
+          REQUIRE(learned_digest(scratch, trained) == learned);
         }) > 5);
   CHECK(cut_power_everywhere(scratch, command, [&](const PowerCut& cut) { check(cut.finished); }) >
         10);

@@ -74,6 +74,56 @@ TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model"
   }
 }
 
+TEST_CASE("among small files that repeat each other, no stop changes what is learned",
+          "[resume][soak]") {
+  Scratch scratch;
+  for (uint64_t seed = 0; seed < quick_or_full(40, 1'000); ++seed) {
+    std::mt19937_64 random(seed);
+    TrainingPlan plan;
+    plan.passes = 1 + random() % 2;
+    const bool records = seed % 2 == 1;
+    if (records) {
+      plan.reading.field = "text";
+      plan.reading.date_field = "day";
+      plan.reading.skip_months = random() % 3 == 0 ? "2001-02" : "";
+    }
+    // Each file is new, or an earlier one again, grown or with other dates.
+    std::vector<std::string> texts;
+    for (int file = 0; file < 5; ++file) {
+      std::string text = file > 0 && random() % 3 > 0 ? texts[random() % file] : "";
+      if (const size_t at = text.find("2001-03"); at != text.npos && random() % 3 == 0)
+        text[at + 6] = '1';
+      for (uint64_t parts = text.empty() + random() % 2 * 2; parts > 0; --parts) {
+        const std::string words = babble(random() % 5, 1 + random() % 100);
+        const std::string day = fmt::format("2001-0{}-15", text.empty() ? 1 : 1 + random() % 3);
+        text += records ? nlohmann::json{{"day", day}, {"text", words}}.dump() + "\n"
+                        : "\n" + words + "\r";
+      }
+      texts.push_back(text);
+      plan.inputs.push_back(scratch.write(std::to_string(file), text));
+    }
+
+    uint64_t chances = 0;
+    const auto learn = [&](std::initializer_list<uint64_t> stops) {
+      MutableModel model(Store::in_memory(), {{"preset", "paper"}});
+      for (const uint64_t stop_at : stops) {
+        Trainer trainer(model, plan);
+        chances = 0;
+        trainer.should_stop = [&] { return ++chances == stop_at; };
+        if (trainer.run()) break;
+      }
+      return std::tuple(model.records().clock->characters, model.records().clock->episodes,
+                        model.records().graph.size());
+    };
+    const auto unbroken = learn({0});
+    for (uint64_t first = chances; first > 0; --first) {
+      const uint64_t second = 1 + random() % 40;
+      CAPTURE(seed, first, second);
+      REQUIRE((learn({first, second, 0}) == unbroken));
+    }
+  }
+}
+
 TEST_CASE("text is known by its content, and learned once for each pass asked for", "[resume]") {
   Scratch scratch;
   scratch.write("a.txt", babble(1, 5'000));

@@ -140,6 +140,7 @@ TEST_CASE("verify names a broken invariant, though every checksum holds", "[upke
     breaking("neither used nor free", [&] { records.graph.pool().allocate(1, 1); });
     breaking("trie does not lead", [&] { records.vocabulary[id].text = '#'; });
     breaking("ahead of the clock", [&] { records.vocabulary[id].last_seen = 1'000'000; });
+    breaking("fitted number", [&] { records.rank_weights->evidence[0] = -20; });
     breaking("window", [&] { model.stream().window.push_back({id, 7, 7}); });
     model.checkpoint();
   }

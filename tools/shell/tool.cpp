@@ -1,7 +1,10 @@
 #include "tools/shell/tool.h"
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 
 #include "store/error.h"
 #include "tools/shell/command.h"
@@ -42,6 +45,20 @@ Command command_of(const CLI::App& app) {
   }
   for (const CLI::App* verb : app.get_subcommands({})) command.verbs.push_back(command_of(*verb));
   return command;
+}
+
+// The JSON library's destructors allocate, so a lack of memory cannot always be caught.
+void exit_if_memory_fails_uncaught() {
+  static const std::terminate_handler usual = std::set_terminate([] {
+    try {
+      if (std::current_exception()) throw;
+    } catch (const std::bad_alloc&) {
+      std::fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+      std::_Exit(1);
+    } catch (...) {
+    }
+    usual();
+  });
 }
 
 }  // namespace
@@ -86,6 +103,7 @@ void Tool::complain(std::string_view message) const {
 
 int Tool::run(int argc, char** argv, const std::function<void()>& job) {
   std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends the tool quietly, whatever the parent set
+  exit_if_memory_fails_uncaught();
   try {
     app_.parse(argc, argv);
     job();

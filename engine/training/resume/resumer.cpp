@@ -74,7 +74,8 @@ std::string_view Resumer::skip(Strand& strand, std::string_view piece) {
   if (strand.print.mark(pass_) != strand.known) throw_changed();
 
   std::vector<Mark>& marks = interrupted_.marks;
-  if (const auto found = std::ranges::find(marks, strand.known); found != marks.end()) {
+  const uint16_t month = month_number(document_.month, corpus_->options());
+  if (const auto found = find_interrupted(marks, strand.known, month); found != marks.end()) {
     strand.known = {};
     if (found == marks.begin() && std::exchange(interrupted_.in_document, false)) {
       pupil_.begin_document(document_);
@@ -93,9 +94,11 @@ void Resumer::end_strand(const std::string& /*month*/, Strand& strand) {
   if (strand.print.length() < strand.known.length) throw_changed();
   bytes_of_file_ = 0;
   skipped_in_file_ = false;
-  if (!has_learned(strand)) return;
-  for (const Mark& mark : strand.marks(pass_, corpus_->options())) finish(mark);
-  report_.learned = true;
+  for (Mark& mark : strand.marks(pass_, corpus_->options())) {
+    mark.alias = mark.alias || !has_learned(strand);
+    finish(mark);
+  }
+  report_.learned = report_.learned || has_learned(strand);
 }
 
 void Resumer::end_file() {
@@ -103,7 +106,7 @@ void Resumer::end_file() {
   if (!undated_) return;
   Mark whole = std::exchange(undated_, std::nullopt)->mark(pass_);
   whole.alias = true;
-  if (!ledger_.knows(whole)) finish(whole);
+  finish(whole);
 }
 
 void Resumer::settle_interrupted() {
@@ -114,6 +117,7 @@ void Resumer::settle_interrupted() {
 }
 
 void Resumer::finish(const Mark& mark) {
+  if (ledger_.knows(mark)) return;
   ledger_.add(mark);
   unsaved_.push_back(mark);
 }
@@ -129,6 +133,7 @@ void Resumer::save() {
   for (const auto& [month, strand] : strands_) {
     if (!has_learned(strand)) continue;
     bookmark.marks.push_back(strand.print.mark(pass_));
+    bookmark.marks.back().month = month_number(month, corpus_->options());
     if (!in_document_ || &strand != strand_) continue;
     std::swap(bookmark.marks.front(), bookmark.marks.back());
     bookmark.in_document = true;

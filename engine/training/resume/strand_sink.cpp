@@ -29,4 +29,16 @@ std::vector<Mark> Strand::marks(uint32_t pass, const InputOptions& options) cons
   return {print.mark(pass)};
 }
 
+uint16_t month_number(const std::string& month, const InputOptions& options) {
+  if (options.date_field.empty() || month.empty()) return 0;
+  return 12 * std::stoi(month) + std::stoi(month.substr(month.size() - 2));
+}
+
+std::vector<Mark>::iterator find_interrupted(std::vector<Mark>& marks, Mark known, uint16_t month) {
+  return std::ranges::find_if(marks, [&](const Mark& mark) {
+    known.month = mark.month;
+    return mark == known && mark.may_be_of(month);
+  });
+}
+
 }  // namespace catena

@@ -30,6 +30,11 @@ inline bool selects_records(const InputOptions& options) {
   return !options.date_field.empty() && !(options.months.empty() && options.skip_months.empty());
 }
 
+// As a Mark has it.
+uint16_t month_number(const std::string& month, const InputOptions& options);
+// The mark of an interrupted run at which a month's strand stands, if it stands at `known`.
+std::vector<Mark>::iterator find_interrupted(std::vector<Mark>& marks, Mark known, uint16_t month);
+
 // Sorts documents into strands.
 class StrandSink : public TextSink {
  public:

@@ -18,7 +18,6 @@ Survey::Survey(std::span<const std::string> inputs, const InputOptions& options,
       pass_(pass),
       on_tick_(std::move(on_tick)),
       months_(options.months, options.skip_months) {
-  index_interrupted();
   std::vector<std::string> files;
   std::ranges::remove_copy_if(inputs, std::back_inserter(files), is_pipe);
   // A file that was learned with no dates is known only with all its months. But a shard's
@@ -50,13 +49,19 @@ Mark Survey::known(const Document& document) const {
   return {};
 }
 
-void Survey::index_interrupted() {
-  reached_ = {};
-  for (const Mark& mark : interrupted_) reached_.add(mark);
+void Survey::meet(const Mark& mark) {
+  if (!ledger_.knows(mark)) met_.add(mark);
+}
+
+const Ledger& Survey::reached() {
+  const auto [at, is_new] = reached_.try_emplace(month_number(document_.month, options_));
+  for (size_t i = 0; is_new && i < interrupted_.size(); ++i)
+    if (interrupted_[i].may_be_of(at->first)) at->second.add(interrupted_[i]);
+  return at->second;
 }
 
 void Survey::take(Strand& strand, std::string_view piece) {
-  strand.follow(piece, pass_, {&reached_, &ledger_, &met_});
+  strand.follow(piece, pass_, {&reached(), &ledger_, &met_});
 }
 
 void Survey::take_undated(std::string_view piece) {
@@ -71,7 +76,7 @@ void Survey::end_document() {
 void Survey::end_file() {
   StrandSink::end_file();
   if (undated_.print.length() == 0) return;
-  if (!selects_records(options_)) met_.add(undated_.print.mark(pass_));
+  if (!selects_records(options_)) meet(undated_.print.mark(pass_));
   undated_ = {};
 }
 
@@ -80,9 +85,12 @@ void Survey::end_strand(const std::string& month, Strand& strand) {
   if (strand.known.length > 0)
     findings_.push_back({document_.origin.number, checksum(month), strand.known});
   // Where a run happened to be interrupted must not decide what is skipped of later files.
-  if (std::erase(interrupted_, strand.known) > 0) index_interrupted();
-  if (strand.print.length() == strand.known.length) return;
-  for (const Mark& mark : strand.marks(pass_, options_)) met_.add(mark);
+  const auto taken = find_interrupted(interrupted_, strand.known, month_number(month, options_));
+  if (taken != interrupted_.end()) {
+    interrupted_.erase(taken);
+    reached_.clear();
+  }
+  for (const Mark& mark : strand.marks(pass_, options_)) meet(mark);
 }
 
 }  // namespace catena

@@ -29,7 +29,10 @@ class Survey : private StrandSink {
   void end_file() override;
   void end_strand(const std::string& month, Strand& strand) override;
 
-  void index_interrupted();
+  // Each mark that the pass will note must be met here, or a repeated run would skip more.
+  void meet(const Mark& mark);
+  // How far the interrupted run may have come in the present document's strand.
+  const Ledger& reached();
   bool is_dated() const { return !options_.date_field.empty(); }
 
   struct Finding {
@@ -41,7 +44,7 @@ class Survey : private StrandSink {
   const InputOptions& options_;
   const Ledger& ledger_;
   std::vector<Mark> interrupted_;
-  Ledger reached_;  // the same
+  std::map<uint16_t, Ledger> reached_;  // the same, by month
   uint32_t pass_;
   std::function<void()> on_tick_;
   bool ticking_ = false;
