@@ -57,8 +57,8 @@ class ConvertedStream : public ByteStream {
       offset_ += in - start;
       if (status == U_BUFFER_OVERFLOW_ERROR) break;
       if (status == U_TRUNCATED_CHAR_FOUND)
-        throw Error("{}: ends inside a character of {}; it is cut short, or in another encoding",
-                    file_.name, encoding_);
+        throw Error("{}: not valid {}: it ends inside a character, as if cut short", file_.name,
+                    encoding_);
       if (U_FAILURE(status))
         throw Error(
             "{}: not valid {} near byte {}; name its encoding with --encoding, or use --bytes",

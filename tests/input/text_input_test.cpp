@@ -55,7 +55,8 @@ TEST_CASE("marks and line ends give the clean text, however the bytes arrive", "
   CHECK(decoded("caf\xe9\r\n", piece, latin) == "café\n");
   CHECK(decoded("\xef\xbb\xbfé", piece, latin) == "é");
   CHECK(decoded("\x93\xfa\x96\x7b", piece, with(&InputOptions::encoding, "shift_jis")) == "日本");
-  CHECK_THROWS_WITH(decoded("\xff\xfe\x61\0\x62"s, piece), Contains("not valid UTF-16LE"));
+  CHECK_THROWS_WITH(decoded("\xff\xfe\x61\0\x62"s, piece),
+                    Contains("not valid UTF-16LE: it ends inside"));
 
   InputOptions bytes;
   bytes.bytes = true;
