@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -17,7 +16,7 @@ namespace catena {
 struct FileId {
   uint64_t device = 0;
   uint64_t inode = 0;
-  auto operator<=>(const FileId&) const = default;  // NOLINT(modernize-use-nullptr)
+  bool operator==(const FileId&) const = default;
 };
 
 class File {

@@ -141,7 +141,7 @@ void write_pieces(std::string_view name, std::string_view bytes,
 }  // namespace
 
 void export_model(const std::filesystem::path& path, const ByteSink& sink,
-                  const OnProgress& on_progress) {
+                  const InputTick& on_progress) {
   MutableModel model(Store::scratch(path));
   const Store& store = model.store();
   ItemWriter writer(sink);

@@ -156,7 +156,7 @@ MutableModel* Importer::finish() {
 }
 
 void import_model(const std::string& file, const std::filesystem::path& model,
-                  const OnProgress& on_progress) {
+                  const InputTick& on_progress) {
   Importer importer(Store::create(model));
   try {
     read_items(file, on_progress, [&](Item::Reader item) { importer.take(item); });

@@ -73,7 +73,7 @@ void ItemWriter::compress(std::string_view bytes, bool last) {
   }
 }
 
-void read_items(const std::string& file, const OnProgress& on_progress,
+void read_items(const std::string& file, const InputTick& on_progress,
                 const std::function<void(schema::ExportItem::Reader)>& take) {
   uint64_t items = 0;
   bool whole = false;

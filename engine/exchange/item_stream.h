@@ -33,7 +33,7 @@ class ItemWriter {
 };
 
 // Passes on each item but the trailer, and throws unless the trailer vouches for them all.
-void read_items(const std::string& file, const OnProgress& on_progress,
+void read_items(const std::string& file, const InputTick& on_progress,
                 const std::function<void(schema::ExportItem::Reader)>& take);
 
 }  // namespace catena

@@ -22,8 +22,8 @@ constexpr uint64_t kBeat = 256;
 class Merger {
  public:
   // `episodes` are those of all the models together.
-  Merger(MutableModel& merged, uint64_t episodes)
-      : merged_(merged), into_(merged.records()), episodes_(episodes) {}
+  Merger(MutableModel& merged, uint64_t episodes, Bounds bounds)
+      : merged_(merged), into_(merged.records()), episodes_(episodes), bounds_(bounds) {}
 
   // `step` gets the share of this model that is done.
   void add(const Records& from, const CountSum::Step& step) {
@@ -36,7 +36,7 @@ class Merger {
 
     add_categories(from);
     average_groups(from, step);
-    keep_in_budget(merged_, episodes_);
+    keep_in_budget(merged_, episodes_, bounds_);
   }
 
  private:
@@ -83,7 +83,7 @@ class Merger {
   void add_categories(const Records& from) {
     uint64_t done = 0;
     from.vocabulary.for_each([&](CategoryId id) {
-      if (done++ % kBeat == 0) keep_in_budget(merged_, episodes_);
+      if (done++ % kBeat == 0) keep_in_budget(merged_, episodes_, bounds_);
       const Category& other = from.vocabulary[id];
       const std::string_view text = from.vocabulary.text(id);
       CategoryId twin = into_.vocabulary.find(text);
@@ -113,7 +113,7 @@ class Merger {
     GroupAverage followers(into_.followers, from.followers, twins, Composer::follower_rule());
     for (uint64_t id = 0; id < twins.size(); ++id) {
       if (id % kBeat == 0) {
-        if (keep_in_budget(merged_, episodes_)) twins = twins_of(from);
+        if (keep_in_budget(merged_, episodes_, bounds_)) twins = twins_of(from);
         step(static_cast<double>(id) / twins.size());
       }
       if (twins[id] == kNoCategory) continue;
@@ -127,6 +127,7 @@ class Merger {
   MutableModel& merged_;
   Records& into_;
   uint64_t episodes_;
+  Bounds bounds_;
 };
 
 SettingValues settings_for(const std::deque<Part>& parts, const MergeOptions& options) {
@@ -199,15 +200,12 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   copy_tasks(parts, merged.store());
 
   // The graph leaves the counts what they may need, up to half of the budget. They take the rest.
-  uint64_t& memory = merged.state().settings.memory;
-  const uint64_t limit = counted_limit(memory), reserved = std::min(counts, limit / 2);
-  memory -= reserved;
-  Merger merger(merged, episodes);
+  const uint64_t limit = counted_limit(merged.settings().memory);
+  Merger merger(merged, episodes, {.reserved = std::min(counts, limit / 2)});
   for (const Part& part : parts) {
     const Records& from = part.model.records();
     merger.add(from, next_steps(counted_bytes(from) - counted_bytes(from.counts)));
   }
-  memory += reserved;
   const uint64_t room = limit - std::min(limit, counted_bytes(records));
   for (; !parts.empty(); parts.pop_front()) {
     const Records& from = parts.front().model.records();

@@ -9,6 +9,7 @@
 #include "engine/upkeep/verify.h"
 #include "store/records/count_editor.h"
 #include "tests/support/models.h"
+#include "tests/support/trained.h"
 
 namespace catena::test {
 namespace {
@@ -46,10 +47,7 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
 }
 
 TEST_CASE("recycling keeps the suffixes of the strings that it keeps", "[budget]") {
-  MutableModel model(Store::in_memory(), {});
-  Learner learner(model);
-  learner.read(babble(1, 300'000));
-  learner.end_document();
+  Trained model(babble(1, 300'000));
   CountTrie& counts = model.records().counts;
   // The bar falls at a higher count each time.
   for (uint64_t room = 1 << 20; room > 20'000; room -= room / 2) {
@@ -70,10 +68,7 @@ TEST_CASE("recycling keeps the suffixes of the strings that it keeps", "[budget]
 }
 
 TEST_CASE("a string that is counted without its suffix is no context", "[budget]") {
-  MutableModel model(Store::in_memory(), {});
-  Learner learner(model);
-  learner.read("abcd abce abcd");
-  learner.end_document();
+  Trained model("abcd abce abcd");
   CountEditor(model.records().counts).prune([](std::string_view text, uint32_t, uint8_t&) {
     return text != "bc";
   });

@@ -68,7 +68,7 @@ std::vector<CategoryId> centres_of(const Model& model, const Request& request) {
 
 void write(const Tool& tool, const Request& request, const ByteSink& sink) {
   Progress progress(tool.quiet() || (request.out == "-" && output_is_terminal()));
-  const OnProgress update = [&](const InputProgress& done) { progress.update(done); };
+  const InputTick update = [&](const InputProgress& done) { progress.update(done); };
   if (request.format == "capnp") return export_model(request.model, sink, update);
   const Model model(request.model);
   const size_t top = request.top.value_or(request.is_graph() ? 5 : SIZE_MAX);

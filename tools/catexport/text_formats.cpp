@@ -27,7 +27,7 @@ std::string dot_label(std::string_view text) {
 
 uint32_t number(CategoryId id) { return static_cast<uint32_t>(id); }
 
-void for_each_category(const Model& model, const OnProgress& on_progress,
+void for_each_category(const Model& model, const InputTick& on_progress,
                        const std::function<void(CategoryId)>& visit) {
   const uint64_t bytes = counted_bytes(model.records()) - counted_bytes(model.records().counts);
   const uint64_t limit = model.vocabulary().id_limit();
@@ -47,7 +47,7 @@ std::string graphml_text(std::string_view text) {
 }  // namespace
 
 void write_json_lines(const Model& model, size_t top, const ByteSink& sink,
-                      const OnProgress& on_progress) {
+                      const InputTick& on_progress) {
   for_each_category(model, on_progress, [&](CategoryId id) {
     NodeReport node;
     node.text = model.vocabulary().text(id);
@@ -62,7 +62,7 @@ void write_json_lines(const Model& model, size_t top, const ByteSink& sink,
   });
 }
 
-void write_category_table(const Model& model, const ByteSink& sink, const OnProgress& on_progress) {
+void write_category_table(const Model& model, const ByteSink& sink, const InputTick& on_progress) {
   sink("id\ttext\tlength\tfrequency\tcreated\tlast_seen\n");
   for_each_category(model, on_progress, [&](CategoryId id) {
     const CategoryReport report = report_category(model, id, 0);
@@ -72,7 +72,7 @@ void write_category_table(const Model& model, const ByteSink& sink, const OnProg
 }
 
 void write_edge_table(const Model& model, size_t top, const ByteSink& sink,
-                      const OnProgress& on_progress) {
+                      const InputTick& on_progress) {
   sink("predictor\tposition\ttarget\tweight\trating\n");
   for_each_category(model, on_progress, [&](CategoryId id) {
     const std::string predictor = cell(model.vocabulary().text(id));

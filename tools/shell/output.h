@@ -25,8 +25,8 @@ std::string printable(std::string_view text);
 std::string in_quotes(std::string_view text);
 // printable(text), fit for an element or a quoted attribute of HTML or XML.
 std::string as_markup(std::string_view text);
-// 1234567 as "1,234,567".
 std::string in_hex(std::string_view text);
+// 1234567 as "1,234,567".
 std::string with_commas(uint64_t number);
 
 // {"text": ...}, with "hex" as well if `text` is not valid UTF-8.

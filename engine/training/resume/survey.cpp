@@ -5,7 +5,6 @@
 
 #include "engine/input/files.h"
 #include "store/error.h"
-#include "store/format.h"
 
 namespace catena {
 
@@ -42,7 +41,8 @@ void Survey::tick(const InputProgress& /*progress*/) {
 
 Mark Survey::known(const Document& document) const {
   if (failure_ && document.origin > document_.origin) std::rethrow_exception(failure_);
-  const uint64_t file = document.origin.number, month = checksum(document.month);
+  const uint64_t file = document.origin.number;
+  const uint16_t month = month_number(document.month, options_);
   for (auto at = std::ranges::lower_bound(findings_, file, {}, &Finding::file);
        at != findings_.end() && at->file == file; ++at)
     if (at->month == month) return at->known;
@@ -82,10 +82,10 @@ void Survey::end_file() {
 
 void Survey::end_strand(const std::string& month, Strand& strand) {
   if (!months_.admits(month)) return;
-  if (strand.known.length > 0)
-    findings_.push_back({document_.origin.number, checksum(month), strand.known});
+  const uint16_t number = month_number(month, options_);
+  if (strand.known.length > 0) findings_.push_back({document_.origin.number, number, strand.known});
   // Where a run happened to be interrupted must not decide what is skipped of later files.
-  const auto taken = find_interrupted(interrupted_, strand.known, month_number(month, options_));
+  const auto taken = find_interrupted(interrupted_, strand.known, number);
   if (taken != interrupted_.end()) {
     interrupted_.erase(taken);
     reached_.clear();

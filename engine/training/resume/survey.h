@@ -37,7 +37,7 @@ class Survey : private StrandSink {
 
   struct Finding {
     uint64_t file;
-    uint64_t month;  // a hash of it
+    uint16_t month;  // as a Mark has it; a file with no dates has one strand
     Mark known;
   };
 
