@@ -1,10 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Catena VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Knowledge store that learns for life from raw text")
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,7 +13,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(CATENA_TESTS "Build the tests and benchmarks" ON)
+option(CATENA_PYTHON "Build the Python module" OFF)
 option(CATENA_SANITIZE "Build with ASan and UBSan" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/runtime.cmake)
+set(precompiled ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
 
 # Fused multiply-adds would make a model depend on the processor that trained it.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
@@ -24,7 +30,6 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # These also go into the shared library and the Python module. Hidden symbols keep calls direct.
@@ -37,7 +42,9 @@ block()
 endblock()
 add_subdirectory(tools)
 add_subdirectory(tools/library)
-add_subdirectory(tools/python)
+if(CATENA_PYTHON)
+  add_subdirectory(tools/python)
+endif()
 add_subdirectory(tools/install)
 if(CATENA_TESTS)
   add_subdirectory(tests)

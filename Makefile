@@ -1,9 +1,12 @@
 # `make` builds the tools into build/bin. Every target installs the Debian packages it lacks.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+PRESET ?= release
 CMAKE_FLAGS ?=
 BIN := $(BUILD)/bin
 COMPILE := cmake --build $(BUILD) -j $(JOBS) --target
+# Clang's tools must use the C++ library of the compiler that builds Catena.
+export GCC_INSTALL_DIR = $(dir $(shell $(CXX) -print-libgcc-file-name))
 # The benchmarks share tests/bench/harness.py, and the paper's plots.
 BENCH_PYTHON := PYTHONPATH=tests/bench:tools/paper:$(BUILD)/python /usr/bin/python3 -B
 
@@ -14,21 +17,28 @@ all: configure
 
 configure:
 	@.ci/install build
-	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	@.ci/require cmake 4.4
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) -B $(BUILD) $(CMAKE_FLAGS)
 
 test: configure
 	@.ci/install test
 	@$(COMPILE) catena_tests
 	$(BUILD)/tests/catena_tests $(TESTS)
 
-lint: configure
-	@.ci/install lint
-	@$(COMPILE) catena_schema
-	.ci/lint $(BUILD) $(JOBS) $(FILES)
+lint: node_modules/.package-lock.json
+	@.ci/install build lint mpi python
+	@.ci/require cmake 4.4
+	@cmake --preset lint -B $(BUILD)/lint -DCATENA_PYTHON=ON --log-level=WARNING
+	@cmake --build $(BUILD)/lint --target catena_schema
+	.ci/lint $(BUILD)/lint $(JOBS) $(FILES)
+
+node_modules/.package-lock.json: package-lock.json
+	@.ci/require node 26
+	npm ci --no-audit --no-fund
 
 format:
 	@.ci/install lint
-	git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
+	git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format-22 -i
 
 clean:
 	rm -rf $(BUILD)

@@ -3,6 +3,7 @@ function(catena_engine_part name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(catena_${name} STATIC ${sources})
   target_link_libraries(catena_${name} PUBLIC catena_store ${ARGN})
+  target_precompile_headers(catena_${name} REUSE_FROM catena_store)
   target_link_libraries(catena_engine INTERFACE catena_${name})
 endfunction()
 

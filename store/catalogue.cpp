@@ -3,7 +3,9 @@
 #include <zstd.h>
 
 #include <cstring>
+#include <format>
 
+#include "schema/capnp_prelude.h"
 #include "schema/manifest.capnp.h"
 #include "store/database.h"
 #include "store/directory.h"
@@ -36,7 +38,7 @@ std::string_view bytes_of(const T& value) {
 }
 
 std::string log_key(std::string_view log, uint64_t number) {
-  return fmt::format(".log/{}/{:012}", log, number);
+  return std::format(".log/{}/{:012}", log, number);
 }
 
 }  // namespace
@@ -72,7 +74,7 @@ void Transaction::write_contents() {
 
 std::string Transaction::fetch(std::string_view key, std::optional<uint64_t> expected) const {
   const auto damaged = [&](std::string_view what) {
-    throw_damaged(database_.path(), fmt::format("the value \"{}\" {}", key, what));
+    throw_damaged(database_.path(), std::format("the value \"{}\" {}", key, what));
   };
   std::string_view stored = database_.get(key).value_or("");
   ValueHeader header{};

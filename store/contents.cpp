@@ -1,5 +1,6 @@
 #include "store/contents.h"
 
+#include "schema/capnp_prelude.h"
 #include "schema/manifest.capnp.h"
 #include "store/directory.h"
 #include "store/error.h"

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <functional>
 
 #include "store/error.h"
@@ -45,14 +46,14 @@ bool may_become_model(const std::string& path) {
 
 std::string catalogue_path(const std::string& model) { return model + "/catalogue"; }
 
-std::string staging_path(const std::string& model) { return fmt::format("{}/{}", model, kStaging); }
+std::string staging_path(const std::string& model) { return std::format("{}/{}", model, kStaging); }
 
 std::string arena_path(const std::string& model, std::string_view region, uint64_t generation) {
-  return fmt::format("{}/{}.{}.arena", model, region, generation);
+  return std::format("{}/{}.{}.arena", model, region, generation);
 }
 
 std::string journal_path(const std::string& model, uint64_t generation) {
-  return fmt::format("{}/{}.journal", model, generation);
+  return std::format("{}/{}.journal", model, generation);
 }
 
 bool is_plain_name(std::string_view name) {
@@ -76,7 +77,7 @@ void require_model(const std::string& path) {
 uint64_t disk_use(const std::string& model) {
   uint64_t bytes = 0;
   for (const std::string& name : list_directory(model)) {
-    const std::string path = fmt::format("{}/{}", model, name);
+    const std::string path = std::format("{}/{}", model, name);
     if (path == catalogue_path(model)) bytes += File(path + "/data.mdb", File::Mode::kRead).size();
     if (is_data_file(name)) bytes += File(path, File::Mode::kRead).size();
   }
@@ -114,7 +115,7 @@ DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
   }
   std::string holders;
   for (const uint64_t posted : directory_.posted(kWriters, 2 * kWriters)) {
-    holders += fmt::format("{}process {}", holders.empty() ? "" : " or ", posted - kWriters);
+    holders += std::format("{}process {}", holders.empty() ? "" : " or ", posted - kWriters);
   }
   throw Error("{}: is being written by {}; wait for it to finish, or stop it", model_,
               holders.empty() ? "another process" : holders);
@@ -147,7 +148,7 @@ void DirectoryLock::begin_creation() {
 void DirectoryLock::sweep(const std::vector<std::string>& kept) {
   bool removed = false;
   for (const std::string& name : list_directory(model_)) {
-    const std::string path = fmt::format("{}/{}", model_, name);
+    const std::string path = std::format("{}/{}", model_, name);
     if (!is_data_file(name) || std::ranges::find(kept, path) != kept.end()) continue;
     remove_path(path);
     removed = true;

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <format>
+
 #include "store/error.h"
 #include "store/system.h"
 
@@ -37,7 +39,7 @@ void FileHeader::check(const File& file, const Magic& magic, uint64_t identity, 
     throw_damaged(file.path(), "it belongs to another model or checkpoint");
   }
   if (const uint64_t size = file.size(); size < length) {
-    throw_damaged(file.path(), fmt::format("it has {} bytes of {}", size, length));
+    throw_damaged(file.path(), std::format("it has {} bytes of {}", size, length));
   }
 }
 

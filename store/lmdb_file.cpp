@@ -1,11 +1,11 @@
 #include "store/lmdb_file.h"
 
-#include <fmt/core.h>
 #include <lmdb.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <format>
 #include <utility>
 #include <vector>
 
@@ -105,7 +105,7 @@ class PageWalk {
 
  private:
   void require(bool holds) const {
-    if (!holds) throw_damaged(file_.path(), fmt::format("page {} is not valid", page_));
+    if (!holds) throw_damaged(file_.path(), std::format("page {} is not valid", page_));
   }
 
   std::string_view take(std::string_view bytes, uint64_t offset, uint64_t size) const {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <capnp/message.h>
-#include <capnp/serialize.h>
-
 #include <string>
 #include <string_view>
+
+#include "schema/capnp_prelude.h"
 
 namespace catena {
 

@@ -2,13 +2,15 @@
 
 #include <unistd.h>
 
+#include <format>
+
 #include "store/error.h"
 
 namespace catena {
 
 NewFile::NewFile(std::string path) : path_(std::move(path)) {
   if (identify(path_)) throw_exists(path_);
-  file_ = File(fmt::format("{}.{}.part", path_, getpid()), File::Mode::kCreate);
+  file_ = File(std::format("{}.{}.part", path_, getpid()), File::Mode::kCreate);
 }
 
 NewFile::~NewFile() {

@@ -1,6 +1,7 @@
 #include "store/stored_region.h"
 
 #include <algorithm>
+#include <format>
 
 #include "store/error.h"
 
@@ -30,7 +31,7 @@ void StoredRegion::load(uint64_t block, std::byte* bytes) const {
   arena_.read(block, in_arena.data());
   const bool blame_arena = block < arena_.blocks() && !matches(block, in_arena.data(), {});
   throw_damaged(blame_arena ? arena_.file().path() : journal_.path(),
-                fmt::format("block {} of the {} fails its checksum", block, name_));
+                std::format("block {} of the {} fails its checksum", block, name_));
 }
 
 bool StoredRegion::is_unchanged(uint64_t block, const std::byte* bytes) const {
@@ -39,7 +40,7 @@ bool StoredRegion::is_unchanged(uint64_t block, const std::byte* bytes) const {
 
 void StoredRegion::throw_outside(uint64_t offset) const {
   throw_damaged(arena_.file().is_open() ? arena_.file().path() : name_,
-                fmt::format("a record points to byte {} of the {}, which end at {}", offset, name_,
+                std::format("a record points to byte {} of the {}, which end at {}", offset, name_,
                             region_.size()));
 }
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <format>
 #include <memory>
 #include <system_error>
 
@@ -43,13 +44,13 @@ auto checked(std::string_view path, std::string_view action, Call call) {
 }
 
 struct stat status_of(const File& file) {
-  struct stat status {};
+  struct stat status{};
   checked(file.path(), "examine", [&] { return fstat(file.descriptor(), &status); });
   return status;
 }
 
 struct flock byte_lock(short type, uint64_t begin, uint64_t end) {
-  struct flock lock {};
+  struct flock lock{};
   lock.l_type = type;
   lock.l_start = begin;
   lock.l_len = end - begin;
@@ -161,14 +162,14 @@ std::vector<uint64_t> File::posted(uint64_t begin, uint64_t end) const {
 }
 
 std::optional<FileId> identify(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) == 0) return FileId{status.st_dev, status.st_ino};
   if (errno != ENOENT && errno != ENOTDIR) throw_system_error(path, "open", errno);
   return std::nullopt;
 }
 
 bool is_directory(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
@@ -202,7 +203,7 @@ void remove_path(const std::string& path) {
   if (unlink(path.c_str()) == 0 || errno == ENOENT) return;
   if (errno != EISDIR) throw_system_error(path, "remove", errno);
   for (const std::string& name : list_directory(path)) {
-    const std::string file = fmt::format("{}/{}", path, name);
+    const std::string file = std::format("{}/{}", path, name);
     checked(file, "remove", [&] { return unlink(file.c_str()); });
   }
   remove_empty_directory(path);

@@ -1,5 +1,7 @@
 #include "engine/cluster/job.h"
 
+#include <format>
+
 #include "engine/cluster/shard_survey.h"
 #include "engine/cluster/workshop.h"
 #include "engine/merge/merge.h"
@@ -18,11 +20,11 @@ uint64_t digest_of(const Job& job, uint32_t ranks, bool with_times) {
   const TrainingPlan& plan = job.plan;
   const InputOptions& reading = plan.reading;
   std::string options =
-      fmt::format("{} {} {} {}|{}|{}|{}|{}|{}|{}", ranks, plan.passes, plan.compose_every_pass,
+      std::format("{} {} {} {}|{}|{}|{}|{}|{}|{}", ranks, plan.passes, plan.compose_every_pass,
                   job.vocabulary.value_or(""), reading.encoding, reading.field, reading.date_field,
                   reading.date_format, reading.months, reading.skip_months);
   for (const auto& [name, value] : job.settings)
-    if (name != "memory") options += fmt::format("|{}={}", name, value);
+    if (name != "memory") options += std::format("|{}={}", name, value);
   return checksum(options, digest_of_files(plan, with_times));
 }
 
@@ -71,7 +73,7 @@ class Rank {
  private:
   // Our shard, merged with the models of so many children.
   std::string result(size_t children) const {
-    return workshop_ / fmt::format("merged-{}", children);
+    return workshop_ / std::format("merged-{}", children);
   }
   std::string vocabulary() const { return workshop_ / "vocabulary"; }
 
@@ -145,9 +147,9 @@ class Rank {
   void merge_up(size_t taken) {
     const std::string incoming = workshop_ / "incoming";
     for (size_t i = taken; i < children_.size(); ++i) {
-      announce(fmt::format("waiting for the model of rank {}", children_[i]));
+      announce(std::format("waiting for the model of rank {}", children_[i]));
       receive_model(peers_, children_[i], incoming);
-      announce(fmt::format("merging the model of rank {}", children_[i]));
+      announce(std::format("merging the model of rank {}", children_[i]));
       const bool is_last = rank_ == 0 && i + 1 == children_.size();
       merge({result(i), incoming}, is_last ? job_.model.string() : result(i + 1));
       fs::remove_all(incoming);

@@ -1,5 +1,7 @@
 #include "engine/cluster/shard_survey.h"
 
+#include <format>
+
 #include "engine/input/files.h"
 #include "engine/learning/aimed_length.h"
 #include "store/error.h"
@@ -45,7 +47,7 @@ uint64_t digest_of_files(const TrainingPlan& plan, bool with_times) {
                        name_inputs({&file.path, 1}));
     const int64_t time =
         with_times ? std::filesystem::last_write_time(file.path).time_since_epoch().count() : 0;
-    digest = checksum(fmt::format("{} {} {}", *file.size, time, file.path), digest);
+    digest = checksum(std::format("{} {} {}", *file.size, time, file.path), digest);
   }
   return digest;
 }

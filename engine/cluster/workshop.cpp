@@ -1,6 +1,7 @@
 #include "engine/cluster/workshop.h"
 
 #include <algorithm>
+#include <format>
 
 #include "store/error.h"
 
@@ -15,7 +16,7 @@ bool is_label(std::string_view name) { return name.starts_with("job-"); }
 }  // namespace
 
 Workshop::Workshop(const fs::path& folder, uint32_t rank, uint64_t job)
-    : root_(folder / fmt::format("rank-{}", rank)) {
+    : root_(folder / std::format("rank-{}", rank)) {
   fs::create_directories(folder);
   make_directory(root_);
   lock_ = File(root_, File::Mode::kRead);
@@ -23,7 +24,7 @@ Workshop::Workshop(const fs::path& folder, uint32_t rank, uint64_t job)
     throw Error("{}: another job is using it; wait for that, or give another --scratch",
                 root_.string());
 
-  const std::string label = *this / fmt::format("job-{:016x}", job);
+  const std::string label = *this / std::format("job-{:016x}", job);
   if (fs::exists(label)) return;
   if (holds_work())
     throw Error(

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/model.h"
+#include "schema/capnp_prelude.h"
 #include "schema/export.capnp.h"
 #include "store/records/count_editor.h"
 

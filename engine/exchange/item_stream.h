@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/exchange/exchange.h"
+#include "schema/capnp_prelude.h"
 #include "schema/export.capnp.h"
 
 struct ZSTD_CCtx_s;

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <format>
 #include <memory>
 
 #include "engine/input/unpack.h"
@@ -153,7 +154,7 @@ bool is_pipe(const std::string& input) { return input == "-" || fs::is_other(inp
 
 std::string name_inputs(std::span<const std::string> inputs) {
   const std::string first = name_of(inputs.empty() ? "-" : inputs.front());
-  return inputs.size() > 1 ? fmt::format("{} and {} more", first, inputs.size() - 1) : first;
+  return inputs.size() > 1 ? std::format("{} and {} more", first, inputs.size() - 1) : first;
 }
 
 bool is_hidden(std::string_view path) {

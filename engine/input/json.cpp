@@ -1,6 +1,7 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
+#include <format>
 #include <vector>
 
 #include "engine/input/formats.h"
@@ -146,7 +147,7 @@ void read_json(ByteStream& text, std::string_view file, RecordSink& sink) {
     if (!result.IsError()) continue;
     const uint64_t line = input.here().line;
     throw Error("{}: not valid JSON{}: {} Mend or remove the record", input.record().str(),
-                line == input.record().line ? "" : fmt::format(" by line {}", line),
+                line == input.record().line ? "" : std::format(" by line {}", line),
                 input.at_end() ? "The file ends in it." : GetParseError_En(result.Code()));
   }
 }

@@ -3,6 +3,7 @@
 #include <unicode/utf8.h>
 
 #include <exception>
+#include <format>
 #include <memory>
 
 #include "engine/input/ascii.h"
@@ -115,7 +116,7 @@ class MarkupReader {
   void on_undeclared(const char* name, int is_parameter) {
     if (is_parameter != 0) return;
     const htmlEntityDesc* entity = htmlEntityLookup(reinterpret_cast<const xmlChar*>(name));
-    if (entity == nullptr) return records_.text(fmt::format("&{};", name));
+    if (entity == nullptr) return records_.text(std::format("&{};", name));
     char character[U8_MAX_LENGTH];
     size_t size = 0;
     U8_APPEND_UNSAFE(character, size, entity->value);

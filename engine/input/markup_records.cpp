@@ -1,11 +1,12 @@
 #include "engine/input/markup_records.h"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "engine/input/ascii.h"
 #include "engine/input/formats.h"
 #include "engine/input/markup_escape.h"
 #include "store/error.h"
+#include "store/strings.h"
 
 namespace catena {
 namespace {
@@ -33,7 +34,7 @@ void MarkupRecords::hold(size_t bytes) {
   if (held_ - bytes > text_.size() && record_element_.empty())
     throw Error(
         "{}: no element so far holds all of {}, and a record's limit is {} MiB; check the names",
-        open_.back().place.str(), fmt::join(names_, ", "), kMaxRecordBytes >> 20);
+        open_.back().place.str(), joined(names_), kMaxRecordBytes >> 20);
   fail_too_large(open_.back().place);
 }
 
@@ -130,7 +131,7 @@ void MarkupRecords::deliver(const Place& place, std::span<const Value> values) {
 
 std::string MarkupRecords::describe_open() const {
   if (open_.empty()) return {};
-  return fmt::format("<{}> of line {}", open_.back().name, open_.back().place.line);
+  return std::format("<{}> of line {}", open_.back().name, open_.back().place.line);
 }
 
 }  // namespace catena

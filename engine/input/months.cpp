@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <ctime>
+#include <format>
 #include <span>
 
 #include "engine/input/ascii.h"
@@ -24,7 +25,7 @@ constexpr const char* kWithoutDay[] = {"%Y %m", "%b %Y", "%m %Y"};
 std::string month_of(const std::tm& time) {
   const int year = time.tm_year + 1900;
   if (year < 1000 || year > 2999 || time.tm_mon < 0) return {};
-  return fmt::format("{}-{:02}", year, time.tm_mon + 1);
+  return std::format("{}-{:02}", year, time.tm_mon + 1);
 }
 
 // Empty unless `format` fits. A number must not be cut in two, and `whole` allows no rest.
@@ -41,7 +42,7 @@ std::string parse(const std::string& date, const char* format, bool whole = fals
 std::string month_of_digits(std::string_view digits) {
   if (digits.size() == 8 || digits.size() == 14) {
     return parse(
-        fmt::format("{} {} {}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2)),
+        std::format("{} {} {}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2)),
         "%Y %m %d");
   }
   if (digits.size() == 13) digits.remove_suffix(3);
@@ -93,7 +94,7 @@ std::string leading_month(std::string_view text) {
   if (digits != 4 || text.size() < 7 || !ascii::is_digit(text[6])) return {};
   const char separator = text[4];
   if (std::string_view("-_./").find(separator) == std::string_view::npos) return {};
-  return parse(std::string(text.substr(0, 8)), fmt::format("%Y{}%m", separator).c_str());
+  return parse(std::string(text.substr(0, 8)), std::format("%Y{}%m", separator).c_str());
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "engine/input/record_input.h"
 
+#include <format>
+
 #include "engine/input/ascii.h"
 #include "engine/input/decode.h"
 #include "engine/input/formats.h"
@@ -39,7 +41,7 @@ Format guess_format(std::string_view name, std::string_view start) {
 
 }  // namespace
 
-std::string Place::str() const { return fmt::format("{}, line {}", file, line); }
+std::string Place::str() const { return std::format("{}, line {}", file, line); }
 
 void fail_too_large(const Place& place) {
   throw Error(

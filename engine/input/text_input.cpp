@@ -1,7 +1,6 @@
 #include "engine/input/text_input.h"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
 #include "engine/input/ascii.h"
@@ -9,6 +8,7 @@
 #include "engine/input/formats.h"
 #include "engine/input/months.h"
 #include "store/error.h"
+#include "store/strings.h"
 
 namespace catena {
 namespace {
@@ -43,8 +43,8 @@ class Selection {
           inputs);
     throw Error("{}: nothing is in the months selected; it has {}", inputs,
                 seen_.size() > kNamesInMessage
-                    ? fmt::format("months from {} to {}", *seen_.begin(), *seen_.rbegin())
-                    : fmt::format("{}", fmt::join(seen_, ", ")));
+                    ? std::format("months from {} to {}", *seen_.begin(), *seen_.rbegin())
+                    : joined(seen_));
   }
 
  private:
@@ -66,10 +66,10 @@ void read_plain(const InputFile& file, const InputOptions& options, Selection& s
 std::string listed(std::span<const Field> fields) {
   std::vector<std::string_view> names;
   for (const Field& field : fields) {
-    if (names.size() == kNamesInMessage) return fmt::format("{}, ...", fmt::join(names, ", "));
+    if (names.size() == kNamesInMessage) return std::format("{}, ...", joined(names));
     if (names.empty() || names.back() != field.name) names.push_back(field.name.substr(0, 60));
   }
-  return fmt::format("{}", fmt::join(names, ", "));
+  return joined(names);
 }
 
 // Makes a document of each value of the field.

@@ -8,6 +8,7 @@
 #include <clocale>
 #include <exception>
 #include <filesystem>
+#include <format>
 #include <memory>
 
 #include "engine/input/ascii.h"
@@ -51,7 +52,7 @@ bool is_bzip2(ByteStream& bytes) {
   if (!bytes.starts_with(kBzip2.signature)) return false;
   for (char size = '1'; size <= '9'; ++size) {
     for (const char* mark : {"1AY&SY", "\x17rE8P\x90"}) {
-      if (bytes.starts_with(fmt::format("{}{}{}", kBzip2.signature, size, mark))) return true;
+      if (bytes.starts_with(std::format("{}{}{}", kBzip2.signature, size, mark))) return true;
     }
   }
   return false;
@@ -257,7 +258,7 @@ void unpack(const InputFile& file, const std::string& extension, int depth,
     std::string_view path = stored != nullptr ? stored : "?";
     if (path.starts_with("./")) path.remove_prefix(2);
     if (archive_entry_filetype(entry) != AE_IFREG || is_hidden(path)) continue;
-    unpack({fmt::format("{}/{}", file.name, path), true, content}, extension_of(path), depth + 1,
+    unpack({std::format("{}/{}", file.name, path), true, content}, extension_of(path), depth + 1,
            visit);
   }
   // The checksum of the compression around an archive comes after the archive's end.

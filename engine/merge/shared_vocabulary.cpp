@@ -1,5 +1,7 @@
 #include "engine/merge/shared_vocabulary.h"
 
+#include <format>
+
 #include "engine/learning/budget.h"
 #include "store/format.h"
 
@@ -35,7 +37,7 @@ std::string vocabulary_name(const Model& model) {
   vocabulary.for_each([&](CategoryId id) {
     if (!vocabulary[id].is_primitive()) digest += checksum(vocabulary.text(id));
   });
-  return fmt::format("{:016x}", digest);
+  return std::format("{:016x}", digest);
 }
 
 std::set<std::string> vocabulary_lineage(const Model& model) {

@@ -1,5 +1,6 @@
 #include "engine/model/history.h"
 
+#include "schema/capnp_prelude.h"
 #include "schema/model.capnp.h"
 #include "store/message.h"
 #include "store/records/records.h"

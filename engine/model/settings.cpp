@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <vector>
 
 #include "store/error.h"
@@ -23,7 +24,7 @@ Number number_in(std::string_view name, std::string_view text, Number least, Num
 }
 
 template <class Number>
-Setting number(std::string_view name, Number Settings::*member, std::type_identity_t<Number> least,
+Setting number(std::string_view name, Number Settings::* member, std::type_identity_t<Number> least,
                std::type_identity_t<Number> most, bool structural, std::string_view help) {
   return {name,
           std::is_integral_v<Number> ? "N" : "X",
@@ -32,11 +33,11 @@ Setting number(std::string_view name, Number Settings::*member, std::type_identi
           [=](Settings& settings, std::string_view text) {
             settings.*member = number_in(name, text, least, most);
           },
-          [=](const Settings& settings) { return fmt::format("{}", settings.*member); }};
+          [=](const Settings& settings) { return std::format("{}", settings.*member); }};
 }
 
 // A switch that, when given, sets `member` to `meaning`.
-Setting toggle(std::string_view name, bool Settings::*member, bool meaning, bool structural,
+Setting toggle(std::string_view name, bool Settings::* member, bool meaning, bool structural,
                std::string_view help) {
   return {name,
           "",
@@ -47,7 +48,7 @@ Setting toggle(std::string_view name, bool Settings::*member, bool meaning, bool
               throw UsageError("--{} is true or false, not '{}'", name, text);
             settings.*member = (text == "true") == meaning;
           },
-          [=](const Settings& settings) { return fmt::format("{}", settings.*member == meaning); }};
+          [=](const Settings& settings) { return std::format("{}", settings.*member == meaning); }};
 }
 
 struct MethodName {
@@ -76,7 +77,7 @@ void parse_composition(Settings& settings, std::string_view text) {
         text);
   settings.compose = {known->method, 0};
   if (colon == text.npos) return;
-  const std::string name = fmt::format("compose {}", known->name);
+  const std::string name = std::format("compose {}", known->name);
   const std::string_view value = text.substr(colon + 1);
   settings.compose.threshold = known->method == Composition::Method::kBound
                                    ? number_in<int>(name, value, known->least, known->most)
@@ -86,7 +87,7 @@ void parse_composition(Settings& settings, std::string_view text) {
 std::string show_composition(const Settings& settings) {
   const auto known = std::ranges::find(kMethods, settings.compose.method, &MethodName::method);
   if (known->least == known->most) return std::string(known->name);
-  return fmt::format("{}:{}", known->name, settings.compose.threshold);
+  return std::format("{}:{}", known->name, settings.compose.threshold);
 }
 
 constexpr std::string_view kSizeUnits = "KMGT";
@@ -105,7 +106,7 @@ void parse_memory(Settings& settings, std::string_view text) {
 
 std::string show_memory(const Settings& settings) {
   const size_t power = std::min<size_t>(std::countr_zero(settings.memory) / 10, kSizeUnits.size());
-  return fmt::format("{}{}", settings.memory >> 10 * power, kSizeUnits[power - 1]);
+  return std::format("{}{}", settings.memory >> 10 * power, kSizeUnits[power - 1]);
 }
 
 Settings preset_named(std::string_view name) {

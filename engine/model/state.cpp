@@ -1,5 +1,6 @@
 #include "engine/model/state.h"
 
+#include "schema/capnp_prelude.h"
 #include "schema/model.capnp.h"
 #include "store/message.h"
 

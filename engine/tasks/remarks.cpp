@@ -1,8 +1,7 @@
 #include "engine/tasks/remarks.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "engine/input/ascii.h"
@@ -22,7 +21,7 @@ std::vector<std::string> remarks_on_labels(const Examples& examples) {
     const auto [first, added] =
         spellings.emplace(case_folded(ascii::trimmed(classes[label], " .'\"")), label);
     if (added) continue;
-    remarks.push_back(fmt::format(
+    remarks.push_back(std::format(
         "{} and {} are two classes, with {} and {} rows; if they are one, spell them alike and "
         "learn again with --replace",
         excerpt(classes[first->second]), excerpt(classes[label]), rows[first->second].size(),
@@ -31,7 +30,7 @@ std::vector<std::string> remarks_on_labels(const Examples& examples) {
 
   const size_t lone = std::ranges::count_if(rows, [](const auto& of) { return of.size() == 1; });
   if (lone >= kLeastLoneLabels && 2 * lone > classes.size())
-    remarks.push_back(fmt::format(
+    remarks.push_back(std::format(
         "{} of the {} labels have one row each; a task learns classes, not quantities, so check "
         "that these are the labels",
         lone, classes.size()));
@@ -49,7 +48,7 @@ std::vector<std::string> Strangers::remarks_on(const Examples& batch) {
     const size_t known = classes_.size();
     if (labels_remarked_ || classes_.id(label) < known) continue;
     labels_remarked_ = true;
-    remarks.push_back(fmt::format(
+    remarks.push_back(std::format(
         "the task never learned the label {}, so such rows count as wrong", excerpt(label)));
   }
   for (const std::string& feature : batch.table.names) {
@@ -58,7 +57,7 @@ std::vector<std::string> Strangers::remarks_on(const Examples& batch) {
         columns_, [&](const std::string& name) { return feature.starts_with(name + '='); });
     if (column == columns_.end()) continue;
     remarks.push_back(
-        fmt::format("the task never saw {} in \"{}\", and judges such rows by their other columns",
+        std::format("the task never saw {} in \"{}\", and judges such rows by their other columns",
                     excerpt(std::string_view(feature).substr(column->size() + 1)), *column));
     columns_.erase(column);
   }

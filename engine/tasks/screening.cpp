@@ -1,8 +1,7 @@
 #include "engine/tasks/screening.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 namespace catena::tasks {
@@ -18,7 +17,7 @@ std::string missing_field(const Layout& source, const Layout& target) {
     const std::set<std::string_view> present((target.*fields).begin(), (target.*fields).end());
     for (const std::string& field : source.*fields)
       if (!present.contains(field))
-        return fmt::format("it needs the column \"{}\", which this task lacks", field);
+        return std::format("it needs the column \"{}\", which this task lacks", field);
   }
   return "";
 }
@@ -26,23 +25,23 @@ std::string missing_field(const Layout& source, const Layout& target) {
 // Empty if there is none.
 std::string objection(const TaskSummary& source, const TaskSummary& target) {
   if (source.layout.form != target.layout.form)
-    return fmt::format("it takes {}, not {}", describe(source.layout.form),
+    return std::format("it takes {}, not {}", describe(source.layout.form),
                        describe(target.layout.form));
   if (std::string reason = missing_field(source.layout, target.layout); !reason.empty())
     return reason;
   // Few rows may not reach the last columns, but they get near.
   const auto [low, high] = std::minmax(source.highest_index, target.highest_index);
   if (4 * low < 3 * high)
-    return fmt::format("its columns are numbered up to {}, and this task's up to {}",
+    return std::format("its columns are numbered up to {}, and this task's up to {}",
                        source.highest_index, target.highest_index);
 
   if (target.recipe.method() != Transfer::automatic) return "";
   if (target.rows > kMostRowsToTransfer)
-    return fmt::format("with over {} rows this task does well alone", kMostRowsToTransfer);
+    return std::format("with over {} rows this task does well alone", kMostRowsToTransfer);
   if (target.layout.form == Form::text && target.settings.kernel.type != KernelType::linear)
     return "text borrows only under the linear kernel";
   if (!source.competence.reliable)
-    return fmt::format("its cross-validated accuracy, {:.0f}% on {} rows, could be chance",
+    return std::format("its cross-validated accuracy, {:.0f}% on {} rows, could be chance",
                        100 * source.competence.accuracy, source.rows);
   return "";
 }
@@ -71,7 +70,7 @@ void keep_the_familiar(Offer& offer, const FeatureSpace& target) {
     if (unknown <= expected + kMostStrangeWords) return false;
     offer.passed_over.push_back(
         {lender.name,
-         fmt::format("its texts are of another kind: it does not know {:.0f}% of these words",
+         std::format("its texts are of another kind: it does not know {:.0f}% of these words",
                      100 * unknown)});
     return true;
   });

@@ -1,6 +1,7 @@
 #include "engine/training/trainer.h"
 
 #include <bit>
+#include <format>
 
 #include "engine/evaluation/evaluator.h"
 
@@ -56,7 +57,7 @@ bool Trainer::run() {
     if (complete || unsaved_) checkpoint();
     return complete;
   } catch (const std::bad_alloc&) {
-    fail(fmt::format("the machine has too little memory for the model to grow past {} MB; free "
+    fail(std::format("the machine has too little memory for the model to grow past {} MB; free "
                      "some, or lower --memory",
                      model_.store().bytes() >> 20),
          unsaved_);
@@ -156,7 +157,7 @@ void Trainer::fail(std::string_view cause, bool worth_saving) {
 
 std::string Trainer::holdings() const {
   if (saved_.bytes == 0) return "Nothing of this run's input was saved";
-  return fmt::format(
+  return std::format(
       "The model holds this run's input up to byte {} of the text of {}, in pass {}; {}",
       saved_.bytes_of_file, saved_.file, saved_.pass,
       saved_.piped ? "text piped to it again will be learned again"

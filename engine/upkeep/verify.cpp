@@ -2,6 +2,8 @@
 
 #include <kj/exception.h>
 
+#include <format>
+
 #include "engine/prediction/byte_model.h"
 #include "store/catalogue.h"
 #include "store/directory.h"
@@ -83,7 +85,7 @@ std::vector<std::string> verify(const std::filesystem::path& path) {
     try {
       part();
     } catch (const Unsound& flaw) {
-      problems.push_back(fmt::format("{}: unsound: {}", path.string(), flaw.what()));
+      problems.push_back(std::format("{}: unsound: {}", path.string(), flaw.what()));
     } catch (const Error& error) {
       problems.emplace_back(error.what());
     }

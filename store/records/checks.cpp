@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <format>
 #include <vector>
 
 #include "store/records/count_editor.h"
@@ -11,7 +12,7 @@ namespace catena {
 namespace {
 
 template <class... Args>
-void require(bool holds, fmt::format_string<const Args&...> flaw, const Args&... args) {
+void require(bool holds, std::format_string<const Args&...> flaw, const Args&... args) {
   if (!holds) throw Unsound(flaw, args...);
 }
 

@@ -16,7 +16,7 @@ struct EdgeTotals {
 class EdgeGraph {
  public:
   static constexpr uint32_t kEdgesPerUnit = 2;
-  using Pool = BlockPool<kEdgesPerUnit*(sizeof(CategoryId) + sizeof(uint16_t)), 33>;
+  using Pool = BlockPool<kEdgesPerUnit * (sizeof(CategoryId) + sizeof(uint16_t)), 33>;
 
   EdgeGraph(Region& groups, Cell<EdgeTotals> totals, Pool pool, uint32_t groups_per_category)
       : groups_(groups), totals_(totals), pool_(pool), width_(groups_per_category) {}

@@ -21,7 +21,7 @@ class LiveMap {
   }
 
   void settle() {
-    for (uint64_t before = 0; Word & word : words_) {
+    for (uint64_t before = 0; Word& word : words_) {
       word.before = before;
       before += std::popcount(word.live);
     }

@@ -1,8 +1,8 @@
 // Reads its input as every tool does, and does nothing else with it.
-#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <chrono>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "engine/input/record_input.h"
@@ -43,7 +43,7 @@ void measure(std::span<const std::string> inputs, const InputOptions& options, b
   const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  print_line(fmt::format("{:7.1f} MB {:7.3f} s {:6.0f} MB/s {:4} MiB peak {:>9} {}",
+  print_line(std::format("{:7.1f} MB {:7.3f} s {:6.0f} MB/s {:4} MiB peak {:>9} {}",
                          counter.bytes / 1e6, seconds, counter.bytes / 1e6 / seconds,
                          usage.ru_maxrss >> 10, with_commas(counter.count),
                          records ? "records" : "documents"));

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <format>
 #include <random>
 
 #include "engine/inspection/listing.h"
@@ -122,7 +123,7 @@ TEST_CASE("the server lets in only reads of its own address", "[browser]") {
   const std::string wrong_secret = origin + "/" + std::string(32, '0') + "/";
   for (const auto& [arguments, status] : std::map<std::string, std::string>{
            {"-H 'Host: localhost:1' " + url, "200"},
-           {fmt::format("-H 'Host: site.test:{}' {}", port, url), "403"},
+           {std::format("-H 'Host: site.test:{}' {}", port, url), "403"},
            {"-H 'Host: localhost.site.test' " + url, "403"},
            {"-H 'Host:' " + url, "403"},
            {origin + "/", "403"},

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "store/error.h"
 #include "tests/support/background.h"
 
@@ -20,7 +22,7 @@ class Chromium {
   explicit Chromium(const Scratch& scratch)
       : scratch_(scratch), driver_(scratch, "HOME=$PWD TMPDIR=$PWD chromedriver --port=0") {
     const std::string started = "started successfully on port ";
-    url_ = fmt::format("http://127.0.0.1:{}/session",
+    url_ = std::format("http://127.0.0.1:{}/session",
                        std::stoi(driver_.await(started).substr(started.size())));
     Json flags = {"--headless",
                   "--disable-gpu",
@@ -48,7 +50,7 @@ class Chromium {
   // Whether the text of some such element comes to contain `text`.
   bool shows(const std::string& selector, const std::string& text) const {
     const std::string test =
-        fmt::format("[...document.querySelectorAll({})].some(e => e.textContent.includes({}))",
+        std::format("[...document.querySelectorAll({})].some(e => e.textContent.includes({}))",
                     Json(selector).dump(), Json(text).dump());
     return eventually([&] { return evaluate(test).get<bool>(); });
   }

@@ -1,6 +1,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/input/utf8.h"
 #include "engine/model/model.h"
 #include "store/directory.h"
@@ -22,13 +24,13 @@ struct Documents : TextSink {
 // hostRANK, as if on another machine, after running `before` there.
 Outcome mpirun(const Scratch& scratch, int ranks, std::string_view arguments,
                std::string_view before = "") {
-  scratch.write("rank.sh", fmt::format(R"(
+  scratch.write("rank.sh", std::format(R"(
     rank=$OMPI_COMM_WORLD_RANK
     mkdir -p host$rank && cd host$rank && ulimit -c 0
     {}
     exec cattrain-mpi {})",
                                        before, arguments));
-  return scratch.run(fmt::format(
+  return scratch.run(std::format(
       "timeout 300 mpirun --allow-run-as-root --oversubscribe -n {} --mca pml ob1 --mca btl "
       "self,tcp --mca btl_tcp_if_include lo --mca odls_base_sigkill_timeout 0 bash rank.sh",
       ranks));
@@ -126,7 +128,7 @@ TEST_CASE("a job that loses ranks and disks ends with the unbroken job's model",
   // A rank dies when a file outgrows its limit, which is a share of the whole model's largest.
   const uint64_t largest = std::stoul(scratch.must("du -bk host0/whole/*.* | sort -rn").out);
   const auto losing = [&](int rank, double share) {
-    return fmt::format("[ $rank != {} ] || ulimit -f {:.0f}", rank, share * largest);
+    return std::format("[ $rank != {} ] || ulimit -f {:.0f}", rank, share * largest);
   };
 
   CHECK(mpirun(scratch, 4, "m ../in --checkpoint-every 0", losing(3, 0.25)).status != 0);

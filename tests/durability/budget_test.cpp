@@ -1,3 +1,5 @@
+#include <format>
+
 #include "engine/learning/budget.h"
 
 #include <catch2/catch.hpp>
@@ -109,7 +111,7 @@ TEST_CASE("recycling for the budget depends on nothing but the input", "[budget]
   Scratch scratch;
   scratch.write("a", babble(1, 100'000) + noise(50'000));
   scratch.write("b", noise(100'000).substr(50'000) + babble(2, 50'000));
-  const std::string options = fmt::format("--memory 32M --compose bound:9 --bytes --preset {}",
+  const std::string options = std::format("--memory 32M --compose bound:9 --bytes --preset {}",
                                           GENERATE("default", "paper"));
   const Outcome whole = scratch.must("cattrain whole a b --json " + options);
   CHECK(whole.json()["budget_recyclings"] > 1);
@@ -133,7 +135,7 @@ TEST_CASE("the budget is stored, and the model shrinks only when it is lowered",
   scratch.must("cat b | cattrain m --memory 32M");
   CHECK(Snapshot(scratch / "m").bytes() < 8 << 20);
   for (const char* size : {"256", "1K", "4X", "G", "nan", "-1G"})
-    CHECK(scratch.run(fmt::format("cattrain m b --memory={}", size)).status == 2);
+    CHECK(scratch.run(std::format("cattrain m b --memory={}", size)).status == 2);
 }
 
 #ifndef __SANITIZE_ADDRESS__  // which needs terabytes of address space
@@ -142,11 +144,11 @@ TEST_CASE("training stops at a checkpoint when the machine has too little memory
   const auto [preset, bytes, kilobytes] =
       GENERATE(std::tuple("paper", 1'000'000, 150'000), std::tuple("default", 400'000, 200'000));
   scratch.write("a", noise(bytes));
-  const std::string train = fmt::format("a --bytes --compose bound:5 --preset {}", preset);
-  const Outcome outcome = scratch.run(fmt::format("ulimit -v {}; cattrain m {}", kilobytes, train));
+  const std::string train = std::format("a --bytes --compose bound:5 --preset {}", preset);
+  const Outcome outcome = scratch.run(std::format("ulimit -v {}; cattrain m {}", kilobytes, train));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("too little memory") && Contains("goes on from there"));
-  scratch.must(fmt::format("catstore verify m && cattrain m {0} && cattrain whole {0}", train));
+  scratch.must(std::format("catstore verify m && cattrain m {0} && cattrain whole {0}", train));
   CHECK(scratch.must("catinspect m --json").out == scratch.must("catinspect whole --json").out);
 }
 #endif

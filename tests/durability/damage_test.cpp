@@ -1,8 +1,9 @@
 // The tools on a model whose files have been damaged.
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+
+#include <format>
 
 #include "store/system.h"
 #include "tests/support/faults.h"
@@ -53,7 +54,7 @@ class Trial {
 
  private:
   Outcome run(std::string_view command) const {
-    return scratch_.run(fmt::format(
+    return scratch_.run(std::format(
         "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99; timeout 300 bash -c '{}'",
         command));
   }

@@ -1,6 +1,8 @@
 // Every command that writes, under failed calls, power cuts, kills and a full disk.
 #include <catch2/catch.hpp>
 
+#include <format>
+
 #include "engine/upkeep/verify.h"
 #include "store/directory.h"
 #include "store/format.h"
@@ -75,7 +77,7 @@ TEST_CASE("training that is killed again and again ends with the unbroken model"
   scratch.write("a", babble(1, quick_or_full(60'000, 200'000)));
   scratch.write("b", babble(2, quick_or_full(40'000, 100'000)));
   const std::string inputs =
-      fmt::format("a b --passes 2 --preset {}", GENERATE("default", "paper"));
+      std::format("a b --passes 2 --preset {}", GENERATE("default", "paper"));
   scratch.must("cattrain whole " + inputs);
   const uint64_t unbroken = learned_digest(scratch, "whole");
 
@@ -83,7 +85,7 @@ TEST_CASE("training that is killed again and again ends with the unbroken model"
   uint64_t kills = 0;
   for (uint64_t patience = 30; kills < quick_or_full(5, 500) || is_model(scratch / "m");) {
     // Only in the foreground does timeout wait until the learner is dead.
-    const Outcome outcome = scratch.run(fmt::format(
+    const Outcome outcome = scratch.run(std::format(
         "timeout --foreground --preserve-status -s KILL {} cattrain m {} --checkpoint-every 0",
         (1 + random() % patience) / 1000.0, inputs));
     INFO(outcome.err);

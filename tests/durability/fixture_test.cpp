@@ -4,6 +4,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/model/model.h"
 #include "store/format.h"
 #include "tests/support/models.h"
@@ -17,7 +19,7 @@ std::string rows(int first, int count) {
   std::string table = "x,y,label\n";
   for (int row = first; row < first + count; ++row)
     table +=
-        fmt::format("{},{},{}\n", row % 2 * 10 + row % 3, row % 5, row % 2 == 0 ? "low" : "high");
+        std::format("{},{},{}\n", row % 2 * 10 + row % 3, row % 5, row % 2 == 0 ? "low" : "high");
   return table;
 }
 
@@ -25,7 +27,7 @@ std::string rows(int first, int count) {
 
 TEST_CASE("a model of format 1 opens, holds what it held, and goes on learning", "[fixture]") {
   Scratch scratch;
-  scratch.must(fmt::format("tar -xf '{}/format-1.tar.zst' && ls m/*.journal", kFolder));
+  scratch.must(std::format("tar -xf '{}/format-1.tar.zst' && ls m/*.journal", kFolder));
   scratch.must("catstore verify m && catstore import imported m.catena");
   CHECK((export_of(scratch / "imported") == export_of(scratch / "m")));
 
@@ -70,11 +72,11 @@ TEST_CASE("write the fixture of this format", "[.]") {
   scratch.write("a", babble(1, 1'500));
   scratch.write("b", babble(2, 100));
   scratch.write("rows.csv", rows(0, 20));
-  const std::string archive = fmt::format("{}/format-{}.tar.zst", kFolder, kFormatVersion);
+  const std::string archive = std::format("{}/format-{}.tar.zst", kFolder, kFormatVersion);
   REQUIRE_FALSE(std::filesystem::exists(archive));
   scratch.must(
       "cattrain m a && cattrain m b && cattask learn m level rows.csv && catexport m -o m.catena");
-  scratch.must(fmt::format(
+  scratch.must(std::format(
       "tar -caf '{}' --owner=0 --group=0 --numeric-owner --exclude lock.mdb a b m m.catena",
       archive));
 }

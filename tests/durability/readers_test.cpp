@@ -1,8 +1,8 @@
 // Readers beside a learner: busy ones, stalled ones, and those that may not write.
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -20,7 +20,7 @@ TEST_CASE("eight readers and a copier see whole checkpoints throughout training"
   scratch.write("held-out", babble(2, 300));
   scratch.write("a", babble(3, 2'000));
   const uint64_t views = quick_or_full(10, 100);
-  const Outcome outcome = scratch.must(fmt::format("views={}", views) + R"(
+  const Outcome outcome = scratch.must(std::format("views={}", views) + R"(
     cattrain m start >/dev/null
     watch() { until [ -e done ]; do "$@" || echo failed; done; }
     copy() { rm -rf c; catstore copy m c >/dev/null && catstore verify c >/dev/null; }

@@ -1,6 +1,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/training/trainer.h"
 #include "store/system.h"
 #include "tests/support/faults.h"
@@ -95,7 +97,7 @@ TEST_CASE("among small files that repeat each other, no stop changes what is lea
         text[at + 6] = '1';
       for (uint64_t parts = text.empty() + random() % 2 * 2; parts > 0; --parts) {
         const std::string words = babble(random() % 5, 1 + random() % 100);
-        const std::string day = fmt::format("2001-0{}-15", text.empty() ? 1 : 1 + random() % 3);
+        const std::string day = std::format("2001-0{}-15", text.empty() ? 1 : 1 + random() % 3);
         text += records ? nlohmann::json{{"day", day}, {"text", words}}.dump() + "\n"
                         : "\n" + words + "\r";
       }
@@ -173,7 +175,7 @@ TEST_CASE("records are known with or without their dates", "[resume]") {
   const auto [first, second] =
       GENERATE(std::pair("", "--date-field day"), std::pair("--date-field day", ""));
   const auto train = [&](std::string_view arguments, std::string_view dates) {
-    scratch.must(fmt::format("cattrain {} --field text {}", arguments, dates));
+    scratch.must(std::format("cattrain {} --field text {}", arguments, dates));
     return characters_in(scratch, arguments.substr(0, 1));
   };
   const uint64_t once = train("m r.jsonl", first);
@@ -198,7 +200,7 @@ TEST_CASE("what is skipped does not depend on when familiar text is first met", 
     scratch.must("sed s/2001-02/2001-01/ a > b");
   }
   const auto skipped = [&](std::string_view arguments) {
-    return scratch.must(fmt::format("cattrain {} {} --json", arguments, options))
+    return scratch.must(std::format("cattrain {} {} --json", arguments, options))
         .json()["skipped_bytes"];
   };
   skipped("apart tiny a");
@@ -228,8 +230,8 @@ TEST_CASE("thousands of files that begin alike are told apart", "[resume]") {
   Scratch scratch;
   uint64_t bytes = 0;
   for (int file = 0; file < 3'000; ++file) {
-    const std::string text = fmt::format("{:<70}{:x<{}}.", "Dear customer,", file, 5 + file % 40);
-    scratch.write(fmt::format("{}/{}", file % 3 == 0 ? "later" : "first", file), text);
+    const std::string text = std::format("{:<70}{:x<{}}.", "Dear customer,", file, 5 + file % 40);
+    scratch.write(std::format("{}/{}", file % 3 == 0 ? "later" : "first", file), text);
     bytes += text.size();
   }
   scratch.must("cattrain m first --preset paper");
@@ -258,7 +260,7 @@ TEST_CASE("an idle pipe gets checkpoints by time, and a signal gets one at once"
   scratch.write("a.txt", babble(1, 20'000));
   scratch.must("cattrain whole a.txt");
   const int signal = GENERATE(2, 15);
-  const Outcome outcome = scratch.run(fmt::format(
+  const Outcome outcome = scratch.run(std::format(
       "mkfifo p; cattrain m p --checkpoint-every 0.05 & trainer=$!; exec 3>p; cat a.txt >&3; {}\n"
       "cattrain m a.txt 2>second; grep -q \"process $trainer;\" second && echo refused\n"
       "kill -{} $trainer; wait $trainer",
@@ -288,9 +290,9 @@ TEST_CASE("when input fails midway, the message says what the model holds", "[re
 
   outcome = scratch.run("cat a.txt | cattrain piped - cut.gz");
   CHECK_THAT(outcome.err,
-             Contains(fmt::format("byte {} of the text of standard input", good.size())));
+             Contains(std::format("byte {} of the text of standard input", good.size())));
   outcome = scratch.run("cattrain m a.txt cut.gz --checkpoint-every 0");
-  CHECK_THAT(outcome.err, Contains(fmt::format("byte {} of the text of a.txt", good.size())));
+  CHECK_THAT(outcome.err, Contains(std::format("byte {} of the text of a.txt", good.size())));
   scratch.must("cattrain m a.txt b.txt.gz && cattrain whole a.txt b.txt.gz");
   CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
 }

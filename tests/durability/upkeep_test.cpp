@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <csignal>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "engine/exchange/importer.h"
@@ -27,7 +28,7 @@ TEST_CASE("an imported or compacted model evaluates and goes on learning alike",
   Scratch scratch;
   scratch.write("a", babble(1, 50'000));
   scratch.write("b", babble(2, 5'000));
-  scratch.must(fmt::format("cattrain m a {} --preset {}", kChurn, GENERATE("default", "paper")));
+  scratch.must(std::format("cattrain m a {} --preset {}", kChurn, GENERATE("default", "paper")));
   REQUIRE(Model(scratch / "m").vocabulary().totals().first_free != 0);
   const std::string value = babble(3, 2'500'000);
   Catalogue(scratch / "m").update([&](Transaction& change) { change.put("task/t", value); });
@@ -40,7 +41,7 @@ TEST_CASE("an imported or compacted model evaluates and goes on learning alike",
   for (const char* other : {"imported", "compacted"}) {
     CHECK((export_of(scratch / other) == read_file(scratch / "e")));
     CHECK(scratch
-              .must(fmt::format(
+              .must(std::format(
                   "cateval {0} b --json && cattrain {0} a b -q --json | cut -d, -f1-8", other))
               .out == score);
     CHECK((export_of(scratch / other) == export_of(scratch / "m")));
@@ -66,7 +67,7 @@ TEST_CASE("a damaged export is refused, and leaves nothing behind", "[upkeep]") 
   scratch.write("a", babble(1, 5'000));
   scratch.must("cattrain m a && catexport m -o e && zstd -dc < e > bare");
   const auto refusal = [&](std::string_view make) {
-    const Outcome outcome = scratch.run(fmt::format("({}) > bad; catstore import n bad", make));
+    const Outcome outcome = scratch.run(std::format("({}) > bad; catstore import n bad", make));
     CHECK(outcome.status == 1);
     CHECK_FALSE(identify(scratch / "n"));
     return outcome.err;
@@ -180,7 +181,7 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
       const std::string prefix = "'password " + secret.substr(0, at) + "'";
       const std::string query =
           preset == "paper" ? "fill m --right '' --left " : "complete m --words 3 ";
-      const auto answer = scratch.must(fmt::format("catpredict {}{} --json", query, prefix)).json();
+      const auto answer = scratch.must(std::format("catpredict {}{} --json", query, prefix)).json();
       hits += std::ranges::any_of(answer["candidates"], [&](const auto& candidate) {
         return candidate.value("text", "").starts_with(secret.substr(at, 3));
       });
@@ -291,7 +292,7 @@ TEST_CASE("the text formats keep awkward text as text", "[upkeep]") {
              Contains(R"(<data key="text">\n</data><data key="hex">0a</data>)"));
   CHECK(scratch.must("catexport m -o C.TSV --json").json()["format"] == "tsv");
   for (const char* name : {"c.csv", "c.json", "c.tsv.gz"})
-    CHECK(scratch.run(fmt::format("catexport m -o {}", name)).status == 2);
+    CHECK(scratch.run(std::format("catexport m -o {}", name)).status == 2);
 }
 
 }  // namespace catena::test

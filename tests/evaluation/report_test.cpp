@@ -1,7 +1,8 @@
-#include <fmt/core.h>
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 #include "engine/input/text_input.h"
 #include "tests/input/collector.h"
@@ -43,7 +44,7 @@ TEST_CASE("each month and file scores as it does alone", "[report]") {
   for (auto group : all["groups"]) {
     const std::string month = group["name"];
     const auto alone =
-        scratch.run(fmt::format("cateval m{}--json --months {}", kNews, month)).json();
+        scratch.run(std::format("cateval m{}--json --months {}", kNews, month)).json();
     for (const char* key : {"episodes", "characters", "matching", "coverage"})
       CHECK(group[key] == alone[key]);
   }
@@ -88,10 +89,10 @@ TEST_CASE("each month is scored by the model of the months before it", "[report]
 
   std::string before = "1987-02";
   for (const auto& month : months) {
-    scratch.must(fmt::format("sort news.jsonl | cattrain stepwise --months {}{}", before, fields));
+    scratch.must(std::format("sort news.jsonl | cattrain stepwise --months {}{}", before, fields));
     before = month["name"];
     const auto alone =
-        scratch.run(fmt::format("cateval stepwise --json --months {}{}", before, kNews)).json();
+        scratch.run(std::format("cateval stepwise --json --months {}{}", before, kNews)).json();
     CHECK(month["matching"] == alone["matching"]);
     CHECK(month["characters"] == alone["characters"]);
   }

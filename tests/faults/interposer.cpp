@@ -60,13 +60,13 @@ bool on_disk(int descriptor) {
 }
 
 uint64_t inode_of(int descriptor) {
-  struct stat status {};
+  struct stat status{};
   fstat(descriptor, &status);
   return status.st_ino;
 }
 
 uint64_t inode_of(const char* path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 

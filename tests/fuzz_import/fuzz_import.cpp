@@ -1,6 +1,5 @@
 // The input is an export without its compression or checksum, which would hide the rest. Whatever
 // the importer accepts must be a model that can learn, and that is still sound afterwards.
-#include <capnp/serialize.h>
 
 #include <algorithm>
 

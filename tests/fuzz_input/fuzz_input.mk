@@ -5,8 +5,7 @@ FUZZ := $(BUILD)/fuzz
 
 fuzz-build: configure
 	@.ci/install fuzz
-	@test -f $(FUZZ)/build.ninja || CC=clang CXX=clang++ cmake -S . -B $(FUZZ) -G Ninja \
-	  -DCATENA_SANITIZE=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -fsanitize=fuzzer-no-link'
+	@test -f $(FUZZ)/build.ninja || cmake --preset fuzz -B $(FUZZ)
 
 fuzz-input: fuzz-build
 	@cmake --build $(FUZZ) -j $(JOBS) --target input_fuzzer

@@ -1,10 +1,11 @@
-#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <csignal>
+#include <format>
 #include <fstream>
 #include <future>
 
+#include "store/strings.h"
 #include "tests/support/scratch.h"
 #include "tests/support/transcript.h"
 
@@ -41,7 +42,7 @@ void rewrite(const fs::path& path, const Result& result) {
   const auto begin = lines.begin() + result.step.output_line;
   lines.insert(lines.erase(begin, begin + result.step.shown.size()), result.printed.begin(),
                result.printed.end());
-  std::ofstream(path) << fmt::format("{}\n", fmt::join(lines, "\n"));
+  std::ofstream(path) << std::format("{}\n", joined(lines, "\n"));
 }
 
 TEST_CASE("the commands of the README and the guides run, and print what is shown", "[guides]") {
@@ -58,8 +59,8 @@ TEST_CASE("the commands of the README and the guides run, and print what is show
     CHECK((!results.empty() || path.parent_path() == source));
     std::ranges::reverse(results);  // so that rewriting one does not move the next
     for (const Result& result : results) {
-      INFO(fmt::format("{}:{}\n$ {}\n{}", path.string(), result.step.output_line,
-                       result.step.command, fmt::join(result.printed, "\n")));
+      INFO(std::format("{}:{}\n$ {}\n{}", path.string(), result.step.output_line,
+                       result.step.command, joined(result.printed, "\n")));
       CHECK(result.status == 0);
       if (result.status != 0) continue;
       const bool fair = is_fair_copy(result.step.shown, result.printed);

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <catch2/catch.hpp>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -124,7 +124,7 @@ TEST_CASE("no external entity is loaded, and internal ones cannot explode", "[in
 
   std::string bomb = "<!DOCTYPE a [<!ENTITY e0 '" + repeated("ha", 500) + "'>";
   for (int i = 1; i < 10; ++i)
-    bomb += fmt::format("<!ENTITY e{} '{}'>", i, repeated(fmt::format("&e{};", i - 1), 10));
+    bomb += std::format("<!ENTITY e{} '{}'>", i, repeated(std::format("&e{};", i - 1), 10));
   CHECK_THROWS_WITH(rows("x", bomb + "]><a>&e9;</a>", {"a"}), Contains("amplification"));
 }
 
@@ -145,7 +145,7 @@ TEST_CASE("a record past the limit is refused", "[input]") {
 
 TEST_CASE("random texts come back from every format", "[input]") {
   std::mt19937 random(GENERATE(1, 2, 3));
-  const Strings atoms{"a",  " ", "\n", "\t",  ",", ";", "\"",
+  const Strings atoms{"a",  " ", "\n", "\t",  ",", ";",  "\"",
                       "\\", "<", "&",  "]]>", "é", "😀", "&lt;"};
   std::string csv = "id,text\n", jsonl, xml;
   Strings texts(300);
@@ -157,7 +157,7 @@ TEST_CASE("random texts come back from every format", "[input]") {
     xml += "<text>";
     for (const char c : text) {
       csv.append(c == '"' ? 2 : 1, c);
-      xml += c == '<' || c == '&' || c == '>' ? fmt::format("&#{};", int{c}) : std::string(1, c);
+      xml += c == '<' || c == '&' || c == '>' ? std::format("&#{};", int{c}) : std::string(1, c);
     }
     csv += "\"\n";
     xml += "</text>\n";

@@ -1,9 +1,9 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <format>
 #include <random>
 
 #include "engine/input/decode.h"
@@ -21,7 +21,7 @@ using namespace std::string_literals;
 std::string numbered_lines(int count) {
   std::string text;
   std::mt19937 random(1);
-  for (int i = 0; i < count; ++i) text += fmt::format("line {} holds {}\n", i, random());
+  for (int i = 0; i < count; ++i) text += std::format("line {} holds {}\n", i, random());
   return text;
 }
 
@@ -34,7 +34,7 @@ std::string decoded(std::string_view bytes, size_t piece, const InputOptions& op
   return text;
 }
 
-InputOptions with(std::string InputOptions::*option, const std::string& value) {
+InputOptions with(std::string InputOptions::* option, const std::string& value) {
   InputOptions options;
   options.*option = value;
   return options;
@@ -107,7 +107,7 @@ TEST_CASE("the ends of packed data are checked", "[input]") {
   scratch.write("empty", "");
   for (const char* tool : {"gzip", "zstd", "xz", "bzip2"}) {
     CAPTURE(tool);
-    scratch.must(fmt::format("{0} <a >1; cat 1 1 >2; {0} <empty >0; head -c -1 2 >cut", tool));
+    scratch.must(std::format("{0} <a >1; cat 1 1 >2; {0} <empty >0; head -c -1 2 >cut", tool));
     CHECK(DocumentList({scratch / "2"}).texts == Strings{"one\none\n"});
     CHECK(DocumentList({scratch / "0"}).texts == Strings{""});
     CHECK_THROWS_WITH(DocumentList({scratch / "cut"}), Contains("cut short"));

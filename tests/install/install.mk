@@ -9,6 +9,5 @@ test-python: configure-mpi installable python
 	  $(PYTEST)
 
 test-from-scratch:
-	@.ci/install build
-	@.ci/install from-scratch
+	@.ci/install build python from-scratch
 	tests/install/from_scratch.sh

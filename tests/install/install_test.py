@@ -128,6 +128,6 @@ def test_pip_installs_the_wheel_with_its_types(tmp_path):
 
 def test_a_missing_library_stops_the_wheel_with_the_remedy(tmp_path):
     failed = backend(f"BUILD = pathlib.Path('{tmp_path}'); backend.build_wheel('{tmp_path}')",
-                     PATH="/usr/bin", PKG_CONFIG_LIBDIR=str(tmp_path))
+                     PATH=os.environ["PATH"], PKG_CONFIG_LIBDIR=str(tmp_path))
     assert failed.returncode == 1 and "Traceback" not in failed.stderr
     assert re.search("sudo apt install .*liblmdb-dev", failed.stderr)

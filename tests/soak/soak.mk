@@ -11,8 +11,7 @@ soak-faults:
 	CATENA_SOAK=1 $(MAKE) test TESTS='"[soak]~[damage]"'
 
 soak-damage:
-	$(MAKE) all BUILD=$(SANITIZED) \
-	  CMAKE_FLAGS='-DCATENA_SANITIZE=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-Og'
+	$(MAKE) all BUILD=$(SANITIZED) PRESET=sanitize
 	CATENA_SOAK=1 CATENA_TOOLS=$(abspath $(SANITIZED))/bin $(MAKE) test TESTS='"[damage]"'
 
 soak-figures: all $(SOAK_TEXT)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <format>
 #include <thread>
 
 #include "store/directory.h"
@@ -25,7 +26,7 @@ void churn(const std::filesystem::path& model, Values& values, uint64_t seed, ui
     const uint64_t removals = random() % 10;
     for (uint64_t edits = 1 + random() % keys; edits > 0; --edits) {
       const uint64_t number = random() % keys;
-      const std::string key = fmt::format("{:k>{}}", number, 1 + number * number % 300);
+      const std::string key = std::format("{:k>{}}", number, 1 + number * number % 300);
       if (random() % 10 < removals) {
         change.remove(key);
         changed.erase(key);
@@ -82,7 +83,7 @@ TEST_CASE("a reader stalled inside the catalogue keeps its view, and does not le
   Scratch scratch;
   Store store = Store::open(scratch / "m");
   const auto commit = [&](uint64_t number) {
-    store.put("key", fmt::format("{:9000}", number));
+    store.put("key", std::format("{:9000}", number));
     store.checkpoint("s");
   };
   const uint64_t before = GENERATE(1, 2, 7), after = quick_or_full(100, 1000);

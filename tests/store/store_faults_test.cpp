@@ -1,6 +1,8 @@
 // The store alone, under faults. tests/durability does the same to the tools.
 #include <catch2/catch.hpp>
 
+#include <format>
+
 #include "store/catalogue.h"
 #include "store/database.h"
 #include "store/directory.h"
@@ -18,7 +20,7 @@ using Catch::Contains;
 constexpr uint64_t kSeed = 11;
 
 std::string drive(uint64_t last) {
-  return fmt::format("'{}' disk/m {} {}", CATENA_STORE_DRIVER, kSeed, last);
+  return std::format("'{}' disk/m {} {}", CATENA_STORE_DRIVER, kSeed, last);
 }
 
 // The digest of each checkpoint that the driver makes, by its number.
@@ -86,7 +88,7 @@ TEST_CASE("readers see whole checkpoints while the writer races ahead", "[store]
   const uint64_t last = quick_or_full(150, 5000);
   const std::vector<uint64_t> digests = digests_up_to(last);
   scratch.must("mkdir disk && " + drive(1));
-  scratch.must(fmt::format("({}; touch done) >/dev/null &", drive(last)));
+  scratch.must(std::format("({}; touch done) >/dev/null &", drive(last)));
   uint64_t seen = 0;
   for (bool done = false; !done;) {
     done = fs::exists(scratch / "done");

@@ -6,6 +6,7 @@
 #include <catch2/catch.hpp>
 #include <cstring>
 #include <deque>
+#include <format>
 #include <thread>
 
 #include "store/catalogue.h"
@@ -110,7 +111,7 @@ TEST_CASE("a directory that is no model is left alone", "[store]") {
 TEST_CASE("a second writer is refused with the holder's process id", "[store]") {
   Scratch scratch;
   const Store first = Store::open(scratch / "m");
-  CHECK_THROWS_WITH(Store::open(scratch / "m"), Contains(fmt::format("process {};", getpid())));
+  CHECK_THROWS_WITH(Store::open(scratch / "m"), Contains(std::format("process {};", getpid())));
   CHECK(fs::exists(scratch / "m"));
 }
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <format>
 #include <thread>
 
 #include "store/error.h"
@@ -12,13 +13,13 @@ namespace catena::test {
 
 Background::Background(const Scratch& scratch, std::string_view command) {
   static int count = 0;
-  log_ = scratch.write(fmt::format("../background-{}", ++count), "");
+  log_ = scratch.write(std::format("../background-{}", ++count), "");
   // With job control, the job is a process group of its own. It also ends if the tests are killed.
   const std::string job =
-      fmt::format("(tail --pid={} -f /dev/null; kill -KILL 0) &\n{}", getpid(), command);
+      std::format("(tail --pid={} -f /dev/null; kill -KILL 0) &\n{}", getpid(), command);
   group_ = std::stoi(
       scratch
-          .must(fmt::format("set -m\n(\nset +m\n{}\n) >>'{}' 2>&1 &\necho $!", job, log_.string()))
+          .must(std::format("set -m\n(\nset +m\n{}\n) >>'{}' 2>&1 &\necho $!", job, log_.string()))
           .out);
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <format>
 #include <fstream>
 
 #include "store/error.h"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string interposed(std::string_view setting, std::string_view command) {
-  return fmt::format(
+  return std::format(
       "{} CATENA_DISK=$(realpath disk) CATENA_TRACE=$PWD/trace LD_PRELOAD='{}' "
       "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 {}",
       setting, CATENA_FAULTS, command);
@@ -54,11 +55,11 @@ uint64_t fail_each_call(const Scratch& scratch, std::string_view command,
   std::mt19937_64 random(command.size());
   for (const std::string_view kind : {"CALL", "ALLOCATION"}) {
     for (uint64_t n = 1;; n += quick_or_full(kind == "CALL" ? 1 + random() % 4 : 1 + n / 2, 1)) {
-      const std::string setting = fmt::format("CATENA_FAIL_{}={}", kind, n);
+      const std::string setting = std::format("CATENA_FAIL_{}={}", kind, n);
       const Outcome outcome = run_interposed(scratch, setting, command);
       const bool failed = fs::exists(scratch / "trace");
       if (!failed && outcome.status != 0) throw Error("with no fault: {}", outcome.err);
-      if (failed) check({outcome.status, outcome.out, fmt::format("{}({})", outcome.err, setting)});
+      if (failed) check({outcome.status, outcome.out, std::format("{}({})", outcome.err, setting)});
       copy_tree(scratch / "before", scratch / "disk");
       if (!failed) break;
       ++failures;
@@ -72,8 +73,8 @@ uint64_t stop_at_each_call(const Scratch& scratch, std::string_view command,
                            const std::function<void(const Outcome&)>& check) {
   for (uint64_t n = 1;; ++n) {
     fs::remove(scratch / "trace");
-    const std::string setting = fmt::format("CATENA_STOP=1 CATENA_FAIL_CALL={}", n);
-    const Background job(scratch, fmt::format(R"({} >out 2>err &
+    const std::string setting = std::format("CATENA_STOP=1 CATENA_FAIL_CALL={}", n);
+    const Background job(scratch, std::format(R"({} >out 2>err &
       until grep -qs ') [TZ]' /proc/$!/stat || ! kill -0 $!; do sleep 0.005; done
       echo $! >process; echo process $!; wait $!; echo status $?)",
                                               interposed(setting, command)));

@@ -1,8 +1,7 @@
 #include "tests/support/models.h"
 
-#include <fmt/core.h>
-
 #include <array>
+#include <format>
 #include <random>
 
 #include "engine/exchange/item_stream.h"
@@ -38,7 +37,7 @@ void train_small(const Scratch& scratch, const std::string& model, uint64_t seed
   scratch.write("first.txt", babble(seed, 800) + " hunter2 ");
   scratch.write("more.txt", babble(seed + 1, 100));
   scratch.must(
-      fmt::format("cattrain {0} first.txt --preset {1} && cattrain {0} more.txt", model, preset));
+      std::format("cattrain {0} first.txt --preset {1} && cattrain {0} more.txt", model, preset));
   Catalogue(scratch / model).update([](Transaction& change) {
     change.put("value", babble(9, 5000));
   });

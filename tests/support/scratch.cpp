@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <format>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -59,7 +60,7 @@ Outcome Scratch::run(std::string_view command) const {
   write("../command", command);
   const char* tools = std::getenv("CATENA_TOOLS");  // such as a sanitized build of them
   const std::string line =
-      fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash ../command </dev/null >../out 2>../err",
+      std::format("cd '{}' && PATH='{}':\"$PATH\" bash ../command </dev/null >../out 2>../err",
                   root_.string(), tools != nullptr ? tools : CATENA_BIN_DIR);
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),

@@ -1,6 +1,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "store/catalogue.h"
 #include "tests/support/scratch.h"
 #include "tests/tasks/samples.h"
@@ -139,7 +141,7 @@ TEST_CASE_METHOD(Tasks, "the defaults cope with mixed units, rare classes and ma
   };
   const Rule rare = [](const Point& point) { return point[0] > 0.0017 ? "rare one" : "usual"; };
   const Rule quarters = [](const Point& point) {
-    return fmt::format("{} {}", point[0] > 0 ? "nörth" : "south", point[1] > 1e7 ? "east" : "west");
+    return std::format("{} {}", point[0] > 0 ? "nörth" : "south", point[1] > 1e7 ? "east" : "west");
   };
   const Rule rule = GENERATE_COPY(rare, quarters);
   CHECK(learn("t", sample(1, rule), GENERATE("", "--kernel linear"))["scale"] == true);

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include <format>
 #include <functional>
 #include <random>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "store/strings.h"
 
 // Seeded data for the tests of tasks.
 namespace catena::test {
@@ -33,7 +34,7 @@ inline std::string as_libsvm(std::span<const Point> points, const Rule& rule) {
   std::string lines;
   for (const Point& point : points) {
     lines += rule(point);
-    for (size_t i = 0; i < point.size(); ++i) lines += fmt::format(" {}:{}", i + 1, point[i]);
+    for (size_t i = 0; i < point.size(); ++i) lines += std::format(" {}:{}", i + 1, point[i]);
     lines += '\n';
   }
   return lines;
@@ -42,10 +43,10 @@ inline std::string as_libsvm(std::span<const Point> points, const Rule& rule) {
 // The columns are x1, x2, ... and then the label.
 inline std::string as_csv(std::span<const Point> points, const Rule& rule) {
   std::string lines;
-  for (size_t i = 0; i < points[0].size(); ++i) lines += fmt::format("x{},", i + 1);
+  for (size_t i = 0; i < points[0].size(); ++i) lines += std::format("x{},", i + 1);
   lines += "label\n";
   for (const Point& point : points)
-    lines += fmt::format("{},{}\n", fmt::join(point, ","), rule(point));
+    lines += std::format("{},{}\n", joined(point, ","), rule(point));
   return lines;
 }
 
@@ -59,7 +60,7 @@ inline std::string topic_lines(const std::vector<std::string>& topics, size_t co
     lines += "__label__" + topic;
     for (size_t word = 0; word < 10; ++word) {
       const std::string stem = word % 5 == 2 ? topic : "common";
-      lines += fmt::format(" {}{}", stem, random() % 40);
+      lines += std::format(" {}{}", stem, random() % 40);
     }
     lines += '\n';
   }

@@ -1,9 +1,8 @@
 #include "tools/cateval/chart.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "tools/cateval/html.h"
 #include "tools/shell/output.h"
@@ -24,13 +23,13 @@ constexpr size_t kMostDots = 24;
 // 2500000 as "2.5M".
 std::string compact(double value) {
   for (const auto& [size, letter] : {std::pair{1e12, 'T'}, {1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}})
-    if (value >= size) return fmt::format("{:.3g}{}", value / size, letter);
-  return fmt::format("{:.3g}", value);
+    if (value >= size) return std::format("{:.3g}{}", value / size, letter);
+  return std::format("{:.3g}", value);
 }
 
 std::string in_full(double value, Scale scale) {
-  if (scale == Scale::percent) return fmt::format("{:.1f}%", 100 * value);
-  return value == std::floor(value) ? with_commas(value) : fmt::format("{:.3f}", value);
+  if (scale == Scale::percent) return std::format("{:.1f}%", 100 * value);
+  return value == std::floor(value) ? with_commas(value) : std::format("{:.3f}", value);
 }
 
 // Maps values from 0 to `most` onto the stretch from `from` to `to`, with round ticks.
@@ -74,7 +73,7 @@ class Axis {
   double end_ = 0, step_ = 0;
 };
 
-double greatest(const Chart& chart, double Point::*coordinate) {
+double greatest(const Chart& chart, double Point::* coordinate) {
   double most = 0;
   for (const Series& series : chart.series)
     for (const Point& point : series.points) most = std::max(most, point.*coordinate);
@@ -88,13 +87,13 @@ Axis y_axis(const Chart& chart) {
 }
 
 std::string label(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+  return std::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
                      escaped(text));
 }
 
 std::string tooltip(const Chart& chart, const Series& series, std::string_view at, double value) {
   const std::string name = series.name.empty() ? "" : series.name + ", ";
-  return fmt::format("<title>{}{}: {}</title>", escaped(name), escaped(at),
+  return std::format("<title>{}{}: {}</title>", escaped(name), escaped(at),
                      in_full(value, chart.scale));
 }
 
@@ -103,15 +102,15 @@ std::string figure(const Chart& chart, const Axis& y, std::string_view plot) {
   for (size_t i = 0; i < chart.series.size(); ++i) {
     const Series& series = chart.series[i];
     if (!series.name.empty() && !series.points.empty())
-      keys += fmt::format(R"(<span class="key s{}">{}</span> )", i, escaped(series.name));
+      keys += std::format(R"(<span class="key s{}">{}</span> )", i, escaped(series.name));
   }
   std::string grid;
   for (const double tick : y.ticks()) {
-    grid += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)", kLeft, kRight,
+    grid += std::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)", kLeft, kRight,
                         y(tick));
     grid += label(kLeft - 6, y(tick) + 4, "end", y.label(tick));
   }
-  return fmt::format(
+  return std::format(
       R"(<figure><figcaption>{0}<small>{1}</small><small>{2}&#160;</small></figcaption>
 <svg viewBox="0 0 {3} {4}" role="img" aria-label="{0}">{5}
 {6}{7}</svg></figure>
@@ -145,7 +144,7 @@ std::string line_chart(const Chart& chart, const std::vector<Mark>& marks) {
   for (const auto& [at, name] : marks) {
     if (x(at) < free_from) continue;
     free_from = x(at) + (name.size() + 1) * kLetterWidth;
-    plot += fmt::format(R"(<line class="mark" x1="{0:.1f}" x2="{0:.1f}" y1="{1}" y2="{2}"/>)",
+    plot += std::format(R"(<line class="mark" x1="{0:.1f}" x2="{0:.1f}" y1="{1}" y2="{2}"/>)",
                         x(at), kTop - 2, kBottom);
     plot += label(x(at), kTop - 5, free_from < kWidth ? "start" : "end", name);
   }
@@ -154,13 +153,13 @@ std::string line_chart(const Chart& chart, const std::vector<Mark>& marks) {
     const std::vector<Point> points = thinned(chart.series[i].points);
     std::string line, dots;
     for (const Point& point : points) {
-      line += fmt::format("{:.1f},{:.1f} ", x(point.x), y(point.y));
+      line += std::format("{:.1f},{:.1f} ", x(point.x), y(point.y));
       if (points.size() > kMostDots) continue;
-      dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}">{}</circle>)", x(point.x),
+      dots += std::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}">{}</circle>)", x(point.x),
                           y(point.y), points.size() == 1 ? 4.5 : 2.5,
                           tooltip(chart, chart.series[i], compact(point.x), point.y));
     }
-    plot += fmt::format("\n<g class=\"s{}\"><polyline points=\"{}\"/>{}</g>", i, line, dots);
+    plot += std::format("\n<g class=\"s{}\"><polyline points=\"{}\"/>{}</g>", i, line, dots);
   }
   return figure(chart, y, plot);
 }
@@ -180,10 +179,10 @@ std::string bar_chart(const Chart& chart, const std::vector<std::string>& labels
     plot += label(middle(i), kBottom + 16, "middle", labels[i]);
 
   for (size_t i = 0; i < chart.series.size(); ++i) {
-    plot += fmt::format("\n<g class=\"s{}\">", i);
+    plot += std::format("\n<g class=\"s{}\">", i);
     for (const auto& [index, value] : chart.series[i].points) {
       const double left = middle(index) + (i - chart.series.size() / 2.0) * bar;
-      plot += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}">{}</rect>)",
+      plot += std::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}">{}</rect>)",
                           left, y(value), bar, kBottom - y(value),
                           tooltip(chart, chart.series[i], labels[index], value));
       if (with_values) plot += label(left + bar / 2, y(value) - 4, "middle", y.label(value));

@@ -1,6 +1,6 @@
 #include "tools/cateval/html.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "tools/shell/output.h"
 
@@ -54,7 +54,7 @@ std::string row(std::string_view tag, std::span<const std::string> cells, size_t
   std::string out = "<tr>";
   for (size_t i = 0; i < cells.size(); ++i)
     out +=
-        fmt::format("<{0}{1}>{2}</{0}>", tag, i < text_columns ? " class=\"text\"" : "", cells[i]);
+        std::format("<{0}{1}>{2}</{0}>", tag, i < text_columns ? " class=\"text\"" : "", cells[i]);
   return out + "</tr>\n";
 }
 
@@ -70,7 +70,7 @@ std::string table(std::span<const std::string> names,
 }
 
 std::string page(std::string_view title, std::string_view body) {
-  return fmt::format(R"(<!DOCTYPE html>
+  return std::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8"/>

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/input/files.h"
 #include "tools/cateval/report.h"
 #include "tools/shell/evaluation.h"
@@ -19,40 +21,40 @@ struct Request {
 };
 
 void print_measure(std::string_view name, std::string_view value, std::string_view meaning) {
-  print_line(fmt::format("{:<18}{:>12}  {}", name, value, meaning));
+  print_line(std::format("{:<18}{:>12}  {}", name, value, meaning));
 }
 
 void print_measure(std::string_view name, double value, std::string_view meaning) {
-  print_measure(name, fmt::format("{:.3f}", value), meaning);
+  print_measure(name, std::format("{:.3f}", value), meaning);
 }
 
 void print_tally(const Tally& tally, const EvaluationOptions& options) {
   print_measure("episodes", with_commas(tally.episodes),
-                fmt::format("over {} characters", with_commas(tally.characters)));
+                std::format("over {} characters", with_commas(tally.characters)));
   print_measure("matching", tally.matching(), "characters predicted per episode");
   print_measure("coverage", tally.coverage(), "of all characters were predicted");
   print_measure("accuracy", tally.accuracy(), "of all episodes were predicted");
   print_measure("mean length", tally.mean_length(), "characters per target");
   print_measure("mean frequency", with_commas(tally.mean_frequency()), "of a target in training");
-  print_measure(fmt::format("top-{} matching", options.top), tally.top_matching(),
-                fmt::format("with an accuracy of {:.3f}", tally.top_accuracy()));
+  print_measure(std::format("top-{} matching", options.top), tally.top_matching(),
+                std::format("with an accuracy of {:.3f}", tally.top_accuracy()));
   print_measure("partial matching", tally.partial_matching(), "counting right beginnings too");
   if (tally.bytes == 0) return;
   print_measure("bits per byte", tally.bits_per_byte(), "to encode the text");
   print_measure("keystrokes saved", tally.keystrokes_saved(),
-                fmt::format("of all, with {} words on offer", options.top));
+                std::format("of all, with {} words on offer", options.top));
 }
 
 void print_groups(const std::string& by, const std::vector<Breakdown::Group>& groups) {
   constexpr std::string_view kRow = "{:>12}  {:>8}  {:>8}  {:>8}  {:>9}  {}";
   const auto cell = [](const Json& value) {
-    return value.is_null() ? "-" : fmt::format("{:.3f}", value.get<double>());
+    return value.is_null() ? "-" : std::format("{:.3f}", value.get<double>());
   };
   print("\n");
-  print_line(fmt::format(kRow, "characters", "matching", "coverage", "accuracy", "bits/byte", by));
+  print_line(std::format(kRow, "characters", "matching", "coverage", "accuracy", "bits/byte", by));
   for (const auto& [name, tally] : groups) {
     const Json row = json_of(tally);
-    print_line(fmt::format(kRow, with_commas(tally.characters), cell(row["matching"]),
+    print_line(std::format(kRow, with_commas(tally.characters), cell(row["matching"]),
                            cell(row["coverage"]), cell(row["accuracy"]), cell(row["bits_per_byte"]),
                            printable(name)));
   }
@@ -74,7 +76,7 @@ std::string name_selection(const Request& request) {
 // Empty if too little was learned to matter.
 std::string notice_of(const Overlap::Result& overlap) {
   if (overlap.share() < 0.001) return {};
-  return fmt::format(
+  return std::format(
       "{:.1f}% of this input was in the training set, first in {}, so the scores are too good; "
       "evaluate on held-out text",
       100 * overlap.share(), overlap.first_learned_file);

@@ -1,5 +1,6 @@
 #include "tools/cateval/report.h"
 
+#include <format>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -36,10 +37,10 @@ constexpr Measure kMeasures[] = {
     {"bits_per_byte", "Bits per byte", "lower is better"},
 };
 
-std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+std::string percent(double share) { return std::format("{:.1f}%", 100 * share); }
 
 std::string shown(const Measure& measure, double value) {
-  return measure.scale == Scale::percent ? percent(value) : fmt::format("{:.3f}", value);
+  return measure.scale == Scale::percent ? percent(value) : std::format("{:.3f}", value);
 }
 
 // Those that this model has.
@@ -53,13 +54,13 @@ std::vector<Measure> measures_of(const Tally& total) {
 std::string section(std::string_view title, std::string_view lead, std::string_view charts,
                     std::string_view table = {}) {
   const std::string grid =
-      charts.empty() ? "" : fmt::format("<div class=\"charts\">\n{}</div>\n", charts);
-  return fmt::format("<h2>{}</h2>\n<p>{}</p>\n{}{}", title, lead, grid, table);
+      charts.empty() ? "" : std::format("<div class=\"charts\">\n{}</div>\n", charts);
+  return std::format("<h2>{}</h2>\n<p>{}</p>\n{}{}", title, lead, grid, table);
 }
 
 std::string summary(const Report& report) {
   const Records& records = report.model.records();
-  std::string out = fmt::format(
+  std::string out = std::format(
       "<h1>Evaluation of {}</h1>\n<p>Tested on {}: {} characters in {} episodes. The model has "
       "{} categories and {} edges, learned from {} characters.</p>\n",
       escaped(report.model_name), escaped(report.input_name), with_commas(report.total.characters),
@@ -70,7 +71,7 @@ std::string summary(const Report& report) {
   out += "<div class=\"tiles\">\n";
   const Json values = json_of(report.total);
   for (const Measure& measure : measures_of(report.total))
-    out += fmt::format("<div>{}<b>{}</b><small>{}</small></div>\n", measure.name,
+    out += std::format("<div>{}<b>{}</b><small>{}</small></div>\n", measure.name,
                        shown(measure, values[measure.key]), measure.unit);
   return out + "</div>\n";
 }
@@ -82,9 +83,9 @@ std::string learning_curves(const Report& report) {
   std::vector<html::Mark> passes;
   for (size_t i = 1; i < history.size(); ++i) {
     if (history[i].pass > history[i - 1].pass)
-      passes.push_back({double(history[i - 1].episodes), fmt::format("pass {}", history[i].pass)});
+      passes.push_back({double(history[i - 1].episodes), std::format("pass {}", history[i].pass)});
   }
-  const auto curves = [&](const char* title, std::string_view unit, double Performance::*measure) {
+  const auto curves = [&](const char* title, std::string_view unit, double Performance::* measure) {
     Series train{"training, last 10,000 episodes", {}};
     Series test{tested ? "test input" : "this evaluation", {}};
     for (const HistoryPoint& point : history) {
@@ -201,7 +202,7 @@ std::string categories(const Report& report) {
 
 std::string predictions(const Report& report, bool best) {
   const auto marked = [](std::string_view text, std::string_view style) {
-    return fmt::format("<mark class=\"{}\">{}</mark>", style, escaped(text));
+    return std::format("<mark class=\"{}\">{}</mark>", style, escaped(text));
   };
   const auto code = [](const std::string& text) { return "<code>" + text + "</code>"; };
   std::vector<std::vector<std::string>> rows;
@@ -227,7 +228,7 @@ std::string predictions(const Report& report, bool best) {
 std::string settings(const Report& report) {
   std::string list;
   for (const auto& [name, value] : values_of(report.model.settings()))
-    list += fmt::format("{}<code>{}={}</code>", list.empty() ? "" : ", ", name, escaped(value));
+    list += std::format("{}<code>{}={}</code>", list.empty() ? "" : ", ", name, escaped(value));
   return section("Settings", list, "");
 }
 

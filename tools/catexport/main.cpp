@@ -1,10 +1,11 @@
-#include <fmt/format.h>
 
+#include <format>
 #include <nlohmann/json.hpp>
 #include <regex>
 
 #include "engine/inspection/listing.h"
 #include "store/new_file.h"
+#include "store/strings.h"
 #include "tools/catexport/text_formats.h"
 #include "tools/shell/output.h"
 #include "tools/shell/progress.h"
@@ -38,7 +39,7 @@ std::string format_for(const std::string& file) {
   if (std::regex_search(name, other_text))
     throw UsageError(
         "{}: catexport writes no such format; give --format, or end the name in one of: {}", file,
-        fmt::join(kFormats, ", "));
+        joined(kFormats));
   return "capnp";
 }
 
@@ -94,7 +95,7 @@ void run(const Tool& tool, Request request) {
   file.commit();
   if (tool.json())
     return print_json({{"file", request.out}, {"format", request.format}, {"bytes", bytes}});
-  print_line(fmt::format("{}: {} bytes", printable(request.out), with_commas(bytes)));
+  print_line(std::format("{}: {} bytes", printable(request.out), with_commas(bytes)));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/learning/budget.h"
 #include "tools/shell/views.h"
 
@@ -39,8 +41,8 @@ void for_each_category(const Model& model, const InputTick& on_progress,
 
 // XML cannot hold every text, so one that had to be escaped comes in hexadecimal too.
 std::string graphml_text(std::string_view text) {
-  std::string data = fmt::format(R"(<data key="text">{}</data>)", as_markup(text));
-  if (printable(text) != text) data += fmt::format(R"(<data key="hex">{}</data>)", in_hex(text));
+  std::string data = std::format(R"(<data key="text">{}</data>)", as_markup(text));
+  if (printable(text) != text) data += std::format(R"(<data key="hex">{}</data>)", in_hex(text));
   return data;
 }
 
@@ -66,7 +68,7 @@ void write_category_table(const Model& model, const ByteSink& sink, const InputT
   sink("id\ttext\tlength\tfrequency\tcreated\tlast_seen\n");
   for_each_category(model, on_progress, [&](CategoryId id) {
     const CategoryReport report = report_category(model, id, 0);
-    sink(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", number(id), cell(model.vocabulary().text(id)),
+    sink(std::format("{}\t{}\t{}\t{}\t{}\t{}\n", number(id), cell(model.vocabulary().text(id)),
                      report.length, report.frequency, report.created, report.last_seen));
   });
 }
@@ -78,7 +80,7 @@ void write_edge_table(const Model& model, size_t top, const ByteSink& sink,
     const std::string predictor = cell(model.vocabulary().text(id));
     for (const GroupReport& group : report_category(model, id, top).groups) {
       for (const WeightedText& edge : group.edges)
-        sink(fmt::format("{}\t{}\t{}\t{:.5f}\t{:.4f}\n", predictor, group.position, cell(edge.text),
+        sink(std::format("{}\t{}\t{}\t{:.5f}\t{:.4f}\n", predictor, group.position, cell(edge.text),
                          edge.weight, group.rating));
     }
   });
@@ -95,12 +97,12 @@ void write_graphml(const Model& model, const Neighbourhood& graph, const ByteSin
 <graph edgedefault="directed">
 )");
   for (const CategoryId id : graph.nodes)
-    sink(fmt::format("<node id=\"n{}\">{}<data key=\"frequency\">{}</data></node>\n", number(id),
+    sink(std::format("<node id=\"n{}\">{}<data key=\"frequency\">{}</data></node>\n", number(id),
                      graphml_text(model.vocabulary().text(id)),
                      uint64_t{model.vocabulary()[id].frequency}));
   for (const Neighbourhood::Edge& edge : graph.edges)
     sink(
-        fmt::format("<edge source=\"n{}\" target=\"n{}\"><data key=\"position\">{}</data>"
+        std::format("<edge source=\"n{}\" target=\"n{}\"><data key=\"position\">{}</data>"
                     "<data key=\"weight\">{:.5f}</data></edge>\n",
                     number(edge.from), number(edge.to), edge.position, edge.weight));
   sink("</graph>\n</graphml>\n");
@@ -110,9 +112,9 @@ void write_dot(const Model& model, const Neighbourhood& graph, const ByteSink& s
   sink("digraph catena {\n  rankdir=LR;\n  node [shape=box];\n");
   for (const CategoryId id : graph.nodes)
     sink(
-        fmt::format("  n{} [label=\"{}\"];\n", number(id), dot_label(model.vocabulary().text(id))));
+        std::format("  n{} [label=\"{}\"];\n", number(id), dot_label(model.vocabulary().text(id))));
   for (const Neighbourhood::Edge& edge : graph.edges)
-    sink(fmt::format("  n{} -> n{} [label=\"{:+}: {:.3f}\"];\n", number(edge.from), number(edge.to),
+    sink(std::format("  n{} -> n{} [label=\"{:+}: {:.3f}\"];\n", number(edge.from), number(edge.to),
                      edge.position, edge.weight));
   sink("}\n");
 }

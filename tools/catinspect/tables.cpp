@@ -1,6 +1,6 @@
 #include "tools/catinspect/tables.h"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "tools/shell/output.h"
 
@@ -8,7 +8,7 @@ namespace catena {
 namespace {
 
 void print_field(std::string_view name, std::string_view value) {
-  if (!value.empty()) print_line(fmt::format("  {:<16} {}", name, value));
+  if (!value.empty()) print_line(std::format("  {:<16} {}", name, value));
 }
 
 std::string listed(const std::vector<std::string>& texts, std::string_view separator) {
@@ -20,7 +20,7 @@ std::string listed(const std::vector<std::string>& texts, std::string_view separ
 std::string listed(const std::vector<WeightedText>& entries, int decimals) {
   std::string list;
   for (const WeightedText& entry : entries)
-    list += fmt::format("{}{} {:.{}f}", list.empty() ? "" : "  ", in_quotes(entry.text),
+    list += std::format("{}{} {:.{}f}", list.empty() ? "" : "  ", in_quotes(entry.text),
                         entry.weight, decimals);
   return list;
 }
@@ -28,7 +28,7 @@ std::string listed(const std::vector<WeightedText>& entries, int decimals) {
 void print_category(const CategoryReport& category) {
   print_field("parts",
               category.parts.empty() ? "none: a primitive" : listed(category.parts, " + "));
-  print_field("frequency", fmt::format("{} in all, {} recently", with_commas(category.frequency),
+  print_field("frequency", std::format("{} in all, {} recently", with_commas(category.frequency),
                                        with_commas(category.recent_frequency)));
   print_field("created", "at episode " + with_commas(category.created));
   if (category.frequency > 0)
@@ -38,7 +38,7 @@ void print_category(const CategoryReport& category) {
 void print_groups(const CategoryReport& category) {
   print_line("\n  position  rating  edges  predicts");
   for (const GroupReport& group : category.groups)
-    print_line(fmt::format("  {:>+8}  {:>6.2f}  {:>5}  {}", group.position, group.rating,
+    print_line(std::format("  {:>+8}  {:>6.2f}  {:>5}  {}", group.position, group.rating,
                            group.degree, listed(group.edges, 3)));
   print_line("  At -1 it predicts what follows it; at +1, what precedes it.");
 }
@@ -52,18 +52,18 @@ void print_table(const Model& model) {
   if (records.counts.size() > 0) print_field("counted strings", with_commas(records.counts.size()));
   print_field("episodes", with_commas(records.clock->episodes));
   print_field("characters", with_commas(records.clock->characters));
-  print_field("online matching", fmt::format("{:.3f}", online_performance(records).matching));
+  print_field("online matching", std::format("{:.3f}", online_performance(records).matching));
 
   std::string tested, options;
   for (const HistoryPoint& point : model.history())
     if (point.test)
       tested =
-          fmt::format("{:.3f} at episode {}", point.test->matching, with_commas(point.episodes));
+          std::format("{:.3f} at episode {}", point.test->matching, with_commas(point.episodes));
   print_field("test matching", tested);
   for (const Setting& setting : all_settings()) {
     const std::string value = setting.show(model.settings());
     if (value == "false") continue;
-    options += fmt::format("{}--{}", options.empty() ? "" : " ", setting.name);
+    options += std::format("{}--{}", options.empty() ? "" : " ", setting.name);
     if (value != "true") options += " " + value;
   }
   print_field("settings", options);
@@ -72,7 +72,7 @@ void print_table(const Model& model) {
 void print_table(const Census& census) {
   const auto print_row = [](uint64_t value, uint64_t categories) {
     if (categories > 0)
-      print_line(fmt::format("{:>14}  {:>12}", with_commas(value), with_commas(categories)));
+      print_line(std::format("{:>14}  {:>12}", with_commas(value), with_commas(categories)));
   };
   print_line("frequency from    categories");
   for (size_t i = 0; i < census.by_frequency.size(); ++i)
@@ -84,7 +84,7 @@ void print_table(const Census& census) {
 
 void print_table(const NodeReport& node) {
   if (node.category) {
-    print_line(fmt::format("{} is category {}", in_quotes(node.text),
+    print_line(std::format("{} is category {}", in_quotes(node.text),
                            static_cast<uint32_t>(node.category->id)));
     print_category(*node.category);
   } else {
@@ -103,14 +103,14 @@ void print_table(const std::vector<Phrase>& phrases) {
   if (phrases.empty()) return print_line("No phrase matches.");
   print_line("   frequency  phrase");
   for (const Phrase& phrase : phrases)
-    print_line(fmt::format("{:>12}  {}", with_commas(phrase.frequency), printable(phrase.text)));
+    print_line(std::format("{:>12}  {}", with_commas(phrase.frequency), printable(phrase.text)));
 }
 
 void print_table(const std::vector<ListEntry>& entries) {
   if (entries.empty()) return print_line("No category matches.");
   print_line("   frequency  length  rating  degree  text");
   for (const ListEntry& entry : entries)
-    print_line(fmt::format("{:>12}  {:>6}  {:>6.2f}  {:>6}  {}", with_commas(entry.frequency),
+    print_line(std::format("{:>12}  {:>6}  {:>6.2f}  {:>6}  {}", with_commas(entry.frequency),
                            entry.length, entry.rating, entry.degree, in_quotes(entry.text)));
 }
 

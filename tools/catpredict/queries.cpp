@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <format>
+
 #include "engine/input/line_sink.h"
 #include "tools/catpredict/verbs.h"
 #include "tools/shell/views.h"
@@ -11,7 +13,7 @@ namespace {
 // One answer for people: a row a candidate.
 void print_rows(const Json& answer) {
   for (const Json& candidate : answer["candidates"])
-    print_line(fmt::format("{:6.3f}  {}", candidate["score"].get<double>(),
+    print_line(std::format("{:6.3f}  {}", candidate["score"].get<double>(),
                            in_quotes(candidate["text"].get<std::string>())));
 }
 
@@ -35,7 +37,7 @@ void answer_each_line(const Model& model, const PredictRequest& request,
     } catch (const UsageError& error) {
       reply = {{"candidates", Json::array()}, {"error", error.what()}};
       if (first_error.empty())
-        first_error = fmt::format("{}, line {}: {}", document.file, number, error.what());
+        first_error = std::format("{}, line {}: {}", document.file, number, error.what());
     }
     print_answer(reply, request.json);
   });

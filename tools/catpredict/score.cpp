@@ -1,3 +1,4 @@
+#include <format>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -81,7 +82,7 @@ class ScoredLines : public LineSink {
       row.update(json_of(line.text, score));
       line.row = dump(row);
     } else {
-      line.row = fmt::format("{:5.2f}  {}{}: {}", score.novelty,
+      line.row = std::format("{:5.2f}  {}{}: {}", score.novelty,
                              request_.inputs.size() > 1 ? printable(line.file) + ":" : "",
                              line.number, highlighted(line.text, score));
     }

@@ -1,6 +1,7 @@
-#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+
+#include <format>
 
 #include "engine/exchange/exchange.h"
 #include "engine/input/ascii.h"
@@ -8,6 +9,7 @@
 #include "engine/merge/merge.h"
 #include "engine/upkeep/forget.h"
 #include "engine/upkeep/verify.h"
+#include "store/strings.h"
 #include "tools/shell/output.h"
 #include "tools/shell/progress.h"
 #include "tools/shell/tool.h"
@@ -25,7 +27,7 @@ void run_verify(const Tool& tool, const std::string& model) {
     print_line(printable(model) + ": ok");
   }
   flush_output();
-  if (!problems.empty()) throw Error("{}", fmt::join(problems, ". "));
+  if (!problems.empty()) throw Error("{}", joined(problems, ". "));
 }
 
 void report(const Tool& tool, const Compaction& files, Json json, const std::string& line) {
@@ -35,14 +37,14 @@ void report(const Tool& tool, const Compaction& files, Json json, const std::str
   if (tool.json()) return print_json(json);
   print_line(printable(line));
   if (!files.readers.empty())
-    print_line(fmt::format("the old files last until these reading processes end: {}",
-                           fmt::join(files.readers, ", ")));
+    print_line(std::format("the old files last until these reading processes end: {}",
+                           joined(files.readers)));
 }
 
 void run_compact(const Tool& tool, const std::string& model) {
   const Compaction files = compact(model);
   report(tool, files, Json::object(),
-         fmt::format("{}: {} bytes, from {}", model, with_commas(files.bytes_after),
+         std::format("{}: {} bytes, from {}", model, with_commas(files.bytes_after),
                      with_commas(files.bytes_before)));
 }
 
@@ -66,12 +68,12 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
        {"uncounted", gone.uncounted},
        {"common_lines", gone.common_lines},
        {"still_in", gone.still_in}},
-      fmt::format("{}: removed {} categories, {} edges and {} counted strings", model,
+      std::format("{}: removed {} categories, {} edges and {} counted strings", model,
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
   if (!tool.json() && !gone.common_lines.empty())
-    print_line(fmt::format(
+    print_line(std::format(
         "these lines stay, being common outside the text too: {}; to remove one, forget it alone",
-        fmt::join(gone.common_lines, ", ")));
+        joined(gone.common_lines)));
   if (!tool.json() && gone.uncounted)
     print_line(
         "the model did not know this text as a whole: it was never learned, is gone already, or is "
@@ -81,7 +83,7 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
     throw Error(
         "{}: the text, or its words, are still in {}; remove that task with cattask remove, then "
         "run catstore compact",
-        model, fmt::join(gone.still_in, ", "));
+        model, joined(gone.still_in));
 }
 
 void run_merge(const Tool& tool, const std::vector<std::string>& models, const std::string& out,

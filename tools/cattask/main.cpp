@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 
 #include <map>
 
+#include "store/strings.h"
 #include "tools/cattask/verbs.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/tool.h"
@@ -19,7 +19,7 @@ void add_choice(CLI::App& verb, const std::string& name, std::optional<Value>& v
   const auto set = [&value, choices](const std::string& chosen) { value = choices.at(chosen); };
   verb.add_option_function<std::string>(name, set, help)
       ->check(CLI::IsMember(names))
-      ->option_text(fmt::to_string(fmt::join(names, "|")));
+      ->option_text(joined(names, "|"));
 }
 
 // An option that takes one value each time, so that it does not swallow the files after it.

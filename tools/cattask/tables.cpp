@@ -1,9 +1,9 @@
 #include "tools/cattask/tables.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
+#include "store/strings.h"
 #include "tools/shell/output.h"
 
 namespace catena {
@@ -21,29 +21,29 @@ void print_grid(const Grid& grid) {
   for (const auto& row : grid)
     for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   for (const auto& row : grid) {
-    print(fmt::format("{:<{}}", row[0], widths[0]));
-    for (size_t i = 1; i < row.size(); ++i) print(fmt::format("  {:>{}}", row[i], widths[i]));
+    print(std::format("{:<{}}", row[0], widths[0]));
+    for (size_t i = 1; i < row.size(); ++i) print(std::format("  {:>{}}", row[i], widths[i]));
     print_line("");
   }
 }
 
 void print_fact(std::string_view name, std::string_view value) {
-  print_line(fmt::format("{:<19}{}", name, printable(value)));
+  print_line(std::format("{:<19}{}", name, printable(value)));
 }
 
-std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
-std::string points(double change) { return fmt::format("{:+.2f} points", 100 * change); }
+std::string percent(double share) { return std::format("{:.2f}%", 100 * share); }
+std::string points(double change) { return std::format("{:+.2f} points", 100 * change); }
 
 std::string first_few(std::span<const std::string> names) {
   const auto shown = names.first(std::min(names.size(), kShown));
-  return fmt::format("{}{}", fmt::join(shown, ", "), shown.size() < names.size() ? ", ..." : "");
+  return std::format("{}{}", joined(shown), shown.size() < names.size() ? ", ..." : "");
 }
 
 void print_facts(std::string_view name, const std::vector<std::string>& lines) {
   for (size_t i = 0; i < std::min(lines.size(), kShown); ++i)
     print_fact(i == 0 ? name : "", lines[i]);
   if (lines.size() > kShown)
-    print_fact("", fmt::format("and {} more; see --json", lines.size() - kShown));
+    print_fact("", std::format("and {} more; see --json", lines.size() - kShown));
 }
 
 void print_contributions(const TaskSummary& task) {
@@ -53,9 +53,9 @@ void print_contributions(const TaskSummary& task) {
       passed_over.push_back(note.name + ": " + note.passed_over);
       continue;
     }
-    used.push_back(fmt::format("{} ({:.0f}%)", note.name, 100 * note.share));
+    used.push_back(std::format("{} ({:.0f}%)", note.name, 100 * note.share));
     if (task.recipe.method() == Transfer::selective)
-      used.back() += fmt::format(": divergence {:.3f}, {} support vectors for {} rows",
+      used.back() += std::format(": divergence {:.3f}, {} support vectors for {} rows",
                                  note.divergence, note.support_vectors, note.rows);
   }
   if (used.empty()) used.emplace_back("none");
@@ -69,7 +69,7 @@ void print_table(const TaskSummary& task) {
   const Settings& settings = task.settings;
   const Layout& layout = task.layout;
   print_fact("task", task.name);
-  print_fact("rows", fmt::format("{} of {}, {} features", with_commas(task.rows),
+  print_fact("rows", std::format("{} of {}, {} features", with_commas(task.rows),
                                  describe(layout.form), with_commas(task.features)));
   if (!layout.text.empty()) print_fact("text", layout.text);
   if (!layout.numbers.empty()) print_fact("numbers", first_few(layout.numbers));
@@ -77,8 +77,8 @@ void print_table(const TaskSummary& task) {
   print_fact("classes", first_few(task.classes.names()));
   const bool rbf = settings.kernel.type == KernelType::rbf;
   print_fact("kernel",
-             fmt::format("{}, cost {:.4g}{}{}{}", name_of(settings.kernel.type), settings.cost,
-                         rbf ? fmt::format(", gamma {:.4g}", settings.kernel.gamma) : "",
+             std::format("{}, cost {:.4g}{}{}{}", name_of(settings.kernel.type), settings.cost,
+                         rbf ? std::format(", gamma {:.4g}", settings.kernel.gamma) : "",
                          settings.scale ? ", columns scaled" : "",
                          settings.balance ? ", classes balanced" : ""));
   print_fact("iterations",
@@ -108,7 +108,7 @@ void print_table(const Learned& learned) {
   if (!drift) return;
   if (!drift->detected) return print_fact("drift", "none detected");
   print_fact("drift",
-             fmt::format("detected: {} of the added rows were mistaken, against {} before; "
+             std::format("detected: {} of the added rows were mistaken, against {} before; "
                          "{} earlier rows dropped",
                          percent(drift->error), percent(drift->expected_error),
                          with_commas(drift->outdated.size())));
@@ -149,7 +149,7 @@ void print_table(const LifelongReport& report) {
                       percent(point.with_all)});
   print_grid(grid);
   print_line("");
-  print_fact("mean accuracy", fmt::format("{}, balanced {}", percent(report.mean_accuracy),
+  print_fact("mean accuracy", std::format("{}, balanced {}", percent(report.mean_accuracy),
                                           percent(report.mean_balanced_accuracy)));
   print_fact("forward transfer", points(report.forward_transfer));
   print_fact("backward transfer",
@@ -164,7 +164,7 @@ void print_prediction(const Prediction& prediction, const Classes& classes) {
   print(terminal || label.find('\n') != label.npos ? printable(label) : label);
   for (const Evidence& each : prediction.evidence) {
     const bool quoted = each.kind == Evidence::Kind::category;
-    print(fmt::format("\t{} {:.2g}", quoted ? in_quotes(each.text) : printable(each.text),
+    print(std::format("\t{} {:.2g}", quoted ? in_quotes(each.text) : printable(each.text),
                       each.weight));
   }
   print_line("");

@@ -1,4 +1,5 @@
 #include <bit>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "engine/merge/shared_vocabulary.h"
@@ -15,9 +16,9 @@ namespace {
 
 std::string describe(uint32_t pass, const PassReport& report) {
   const uint64_t others = report.skipped_files - 1;
-  return fmt::format("pass {}: skipped {} bytes already learned, in {}{}", pass,
+  return std::format("pass {}: skipped {} bytes already learned, in {}{}", pass,
                      with_commas(report.skipped_bytes), report.first_skipped_file,
-                     others > 0 ? fmt::format(" and {} more", with_commas(others)) : "");
+                     others > 0 ? std::format(" and {} more", with_commas(others)) : "");
 }
 
 void train(const Tool& tool, const std::string& path, const std::optional<std::string>& vocabulary,
@@ -38,7 +39,7 @@ void train(const Tool& tool, const std::string& path, const std::optional<std::s
   std::optional<Performance> tested;
   trainer.on_test = [&](const HistoryPoint& point) {
     tested = point.test;
-    say(fmt::format("pass {}, {} episodes: test matching {:.3f}", point.pass,
+    say(std::format("pass {}, {} episodes: test matching {:.3f}", point.pass,
                     with_commas(point.episodes), point.test->matching));
   };
   uint64_t skipped_bytes = 0, shrinks = 0;
@@ -46,17 +47,17 @@ void train(const Tool& tool, const std::string& path, const std::optional<std::s
     skipped_bytes += report.skipped_bytes;
     if (report.skipped_files > 0) say(describe(pass, report));
     if (report.skipped_files > 0 && !report.learned && pass == plan.passes)
-      say(fmt::format("nothing is new; --passes {} would learn it once more", pass + 1));
+      say(std::format("nothing is new; --passes {} would learn it once more", pass + 1));
   };
   trainer.on_shrink = [&] {
     if (!std::has_single_bit(++shrinks)) return;
-    say(fmt::format("near --memory {}: recycled the least useful part of the model ({} so far)",
+    say(std::format("near --memory {}: recycled the least useful part of the model ({} so far)",
                     values_of(model.settings()).at("memory"), shrinks));
   };
   MonthScorer* months = score_months ? &trainer.score_months(path) : nullptr;
   if (months != nullptr) {
     months->on_score = [&](const MonthScore& score) {
-      say(fmt::format("{}, before learning it: matching {:.3f}, coverage {:.3f}", score.month,
+      say(std::format("{}, before learning it: matching {:.3f}, coverage {:.3f}", score.month,
                       score.matching, score.coverage));
     };
   }
@@ -65,7 +66,7 @@ void train(const Tool& tool, const std::string& path, const std::optional<std::s
   progress.clear();
 
   if (months != nullptr && months->late_documents() > 0)
-    say(fmt::format("documents that came after a later month, and were learned but not scored: {}",
+    say(std::format("documents that came after a later month, and were learned but not scored: {}",
                     with_commas(months->late_documents())));
 
   HistoryPoint result = trainer.status();

@@ -1,6 +1,7 @@
 add_library(catena_jobs STATIC jobs.cpp)
 set_target_properties(catena_jobs PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(catena_jobs PUBLIC catena_shell)
+target_precompile_headers(catena_jobs REUSE_FROM catena_shell)
 
 # The public API. Its users need none of the engine's headers or libraries.
 add_library(catena SHARED catena.cpp)
@@ -8,7 +9,7 @@ target_include_directories(catena PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURC
 target_compile_features(catena INTERFACE cxx_std_17)
 target_link_libraries(catena PRIVATE catena_jobs)
 target_link_options(catena PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(catena PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

@@ -1,6 +1,6 @@
 # `make mpi` builds cattrain-mpi. From then on, so does `make`.
 .PHONY: mpi configure-mpi
-test lint: configure-mpi
+test: configure-mpi
 
 configure-mpi: configure
 	@.ci/install mpi

@@ -1,5 +1,7 @@
 #include "tools/python/fitted.h"
 
+#include <format>
+
 #include "engine/tasks/examples/example_builder.h"
 #include "engine/tasks/storage/codec.h"
 #include "store/error.h"
@@ -20,7 +22,7 @@ void add_numbers(const Rows& rows, size_t row, const Place& place, ExampleBuilde
     const uint32_t column = sparse ? rows.columns[at] : at - begin;
     if (!(std::abs(value) <= kLargestValue))
       throw UsageError("X[{}, {}]: {}", place.line - 1, column,
-                       number_complaint(fmt::format("{}", value)));
+                       number_complaint(std::format("{}", value)));
     builder.add_value(rows.names.empty() ? builder.numbered_column(column + 1) : column, value);
   }
 }

@@ -34,14 +34,16 @@ def metadata() -> str:
 def compile_package() -> None:
     # A pybind11 that pip has fetched lies on sys.path, and so comes before the system's.
     configure = ["cmake", "--fresh", "-S", ".", "-B", str(BUILD), "-G", "Ninja",
-                 "-DCATENA_TESTS=OFF", f"-DPython_EXECUTABLE={sys.executable}",
+                 "-DCATENA_TESTS=OFF", "-DCATENA_PYTHON=ON",
+                 f"-DPython_EXECUTABLE={sys.executable}",
                  f"-DCMAKE_PREFIX_PATH={';'.join(sys.path)}"]
     try:
         subprocess.run(configure, check=True)
     except (FileNotFoundError, subprocess.CalledProcessError) as error:
         cause = "cmake is missing" if isinstance(error, OSError) else "see CMake's error above"
-        packages = " ".join(Path(".ci/packages/build").read_text().split())
-        sys.exit(f"\nCatena cannot be built: {cause}. It needs a C++20 compiler and some system "
+        packages = " ".join(package for name in ("build", "python")
+                            for package in Path(".ci/packages", name).read_text().split())
+        sys.exit(f"\nCatena cannot be built: {cause}. It needs GCC 16, CMake 4.4 and some system "
                  f"libraries. On Debian or Ubuntu:\n\n    sudo apt install {packages}\n")
     shutil.rmtree(BUILD / "python", ignore_errors=True)  # may hold another Python's module
     (BUILD / "python" / "catena").mkdir(parents=True)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "store/strings.h"
 
 namespace catena {
 
@@ -32,10 +32,6 @@ struct Command {
 std::string man_page(const Command& tool);
 std::string bash_completion(const Command& tool);
 std::string zsh_completion(const Command& tool);
-
-inline std::string joined(const std::vector<std::string>& words, std::string_view between) {
-  return fmt::to_string(fmt::join(words, between));
-}
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
   for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())

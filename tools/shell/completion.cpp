@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "tools/shell/command.h"
 
@@ -13,10 +14,10 @@ std::string bash_case(const std::string& pattern, const Command& command) {
   for (const Parameter& option : command.options) {
     flags.push_back(option.flags.back());
     if (option.value.empty() && option.choices.empty()) continue;
-    values += fmt::format("      {}\\ *) words='{}' ;;\n", option.flags.back(),
+    values += std::format("      {}\\ *) words='{}' ;;\n", option.flags.back(),
                           joined(option.choices, " "));
   }
-  return fmt::format(R"(    {}) case "$previous $2" in
+  return std::format(R"(    {}) case "$previous $2" in
 {}      *\ -*) words='{}' ;;
       *) words='{}' ;;
     esac ;;
@@ -33,12 +34,12 @@ std::string zsh_arguments(const Command& command, const std::string& positional)
   for (const Parameter& option : command.options) {
     std::string spec = "[" + replaced(replaced(option.help, "\\", "\\\\"), "]", "\\]") + "]";
     if (!option.choices.empty()) {
-      spec = fmt::format("={}:value:({})", spec, joined(option.choices, " "));
+      spec = std::format("={}:value:({})", spec, joined(option.choices, " "));
     } else if (!option.value.empty()) {
-      spec = fmt::format("={}:{}:_files", spec, option.value);
+      spec = std::format("={}:{}:_files", spec, option.value);
     }
     for (const std::string& flag : option.flags)
-      out += " \\\n  " + zsh_quoted(fmt::format("{}{}{}", option.repeats ? "*" : "", flag, spec));
+      out += " \\\n  " + zsh_quoted(std::format("{}{}{}", option.repeats ? "*" : "", flag, spec));
   }
   return out + " \\\n  " + positional;
 }
@@ -48,7 +49,7 @@ std::string zsh_arguments(const Command& command, const std::string& positional)
 std::string bash_completion(const Command& tool) {
   std::string cases;
   for (const Command& verb : tool.verbs) cases += bash_case("*' " + verb.name + " '*", verb);
-  return fmt::format(R"(_{0}() {{
+  return std::format(R"(_{0}() {{
   local words previous=$3
   [[ $previous != = ]] || previous=${{COMP_WORDS[COMP_CWORD - 2]}}
   case "${{COMP_WORDS[*]:0:COMP_CWORD}} " in
@@ -66,9 +67,9 @@ std::string zsh_completion(const Command& tool) {
   std::string verbs, cases;
   for (const Command& verb : tool.verbs) {
     verbs += "  " + zsh_quoted(verb.name + ":" + verb.summary) + "\n";
-    cases += fmt::format("{}) {} ;;\n", verb.name, zsh_arguments(verb, files));
+    cases += std::format("{}) {} ;;\n", verb.name, zsh_arguments(verb, files));
   }
-  return fmt::format(R"({}local context state state_descr line
+  return std::format(R"({}local context state state_descr line
 local -A opt_args
 local -a verbs=(
 {})

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "tools/shell/command.h"
 
@@ -15,7 +15,7 @@ std::string roff(std::string text) {
 }
 
 std::string usage(const std::string& call, const Command& command) {
-  std::string out = fmt::format("\\fB{}\\fR [\\fIOPTIONS\\fR]", roff(call));
+  std::string out = std::format("\\fB{}\\fR [\\fIOPTIONS\\fR]", roff(call));
   for (const Parameter& argument : command.arguments) {
     const std::string name = "\\fI" + argument.value + "\\fR" + (argument.repeats ? "..." : "");
     out += argument.required ? " " + name : " [" + name + "]";
@@ -26,7 +26,7 @@ std::string usage(const std::string& call, const Command& command) {
 std::string entry(const Parameter& parameter) {
   const std::string value =
       parameter.choices.empty() ? parameter.value : joined(parameter.choices, "|");
-  return fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n", roff(joined(parameter.flags, ", ")),
+  return std::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n", roff(joined(parameter.flags, ", ")),
                      parameter.flags.empty() || value.empty() ? "" : " ", roff(value),
                      roff(parameter.help));
 }
@@ -38,7 +38,7 @@ std::string entries(const Command& command, const Command* parent = nullptr) {
   std::vector<std::string> groups;
   for (const Parameter& first : command.options) {
     if (std::ranges::count(groups, first.group) > 0) continue;
-    if (!groups.empty()) out += fmt::format(".PP\n{}:\n", roff(first.group));
+    if (!groups.empty()) out += std::format(".PP\n{}:\n", roff(first.group));
     groups.push_back(first.group);
     for (const Parameter& option : command.options) {
       const bool common =
@@ -57,11 +57,11 @@ std::string man_page(const Command& tool) {
   for (const Command& verb : tool.verbs) {
     const std::string call = tool.name + " " + verb.name;
     usages.push_back(usage(call, verb));
-    verbs += fmt::format(".SS {}\n{}.\n{}.PP\n.EX\n{}\n.EE\n", roff(call), roff(verb.summary),
+    verbs += std::format(".SS {}\n{}.\n{}.PP\n.EX\n{}\n.EE\n", roff(call), roff(verb.summary),
                          entries(verb, &tool), roff(verb.examples));
   }
   if (usages.empty()) usages.push_back(usage(tool.name, tool));
-  return fmt::format(R"('\" -*- coding: utf-8 -*-
+  return std::format(R"('\" -*- coding: utf-8 -*-
 .TH {0} 1 "" "Catena {1}"
 .SH NAME
 {0} \- {2}

@@ -1,14 +1,13 @@
 #include "tools/shell/output.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <format>
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "engine/input/utf8.h"
 #include "store/error.h"
@@ -35,7 +34,7 @@ std::string escaped(std::string_view text, bool for_quotes) {
     } else if (code == '\r') {
       out += "\\r";
     } else if (code < 0x20 || (code >= 0x7f && code < 0xa0) || (code | 1) == 0xffff) {
-      for (const uint8_t byte : text.substr(0, size)) out += fmt::format("\\x{:02x}", byte);
+      for (const uint8_t byte : text.substr(0, size)) out += std::format("\\x{:02x}", byte);
     } else {
       if (for_quotes && (code == '"' || code == '\\')) out += '\\';
       out += text.substr(0, size);
@@ -79,17 +78,22 @@ std::string as_markup(std::string_view text) {
     if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
       out += c;
     } else {
-      out += fmt::format("&#{};", int{c});
+      out += std::format("&#{};", int{c});
     }
   }
   return out;
 }
 
-std::string with_commas(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+std::string with_commas(uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
 
 std::string in_hex(std::string_view text) {
-  const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  std::string hex;
+  for (const uint8_t byte : text) hex += std::format("{:02x}", byte);
+  return hex;
 }
 
 Json text_json(std::string_view text) {

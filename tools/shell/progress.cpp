@@ -1,10 +1,10 @@
 #include "tools/shell/progress.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <format>
 
 namespace catena {
 
@@ -19,12 +19,12 @@ void Progress::update(const InputProgress& progress, const std::function<std::st
 
   const double seconds = std::chrono::duration<double>(now - start_).count();
   const double megabytes = progress.done / 1e6;
-  std::string line = fmt::format("{:.1f} MB  {:.1f} MB/s", megabytes, megabytes / seconds);
+  std::string line = std::format("{:.1f} MB  {:.1f} MB/s", megabytes, megabytes / seconds);
   if (progress.total && progress.done > 0) {
     const double share = std::min(1.0, static_cast<double>(progress.done) / *progress.total);
     const auto left = static_cast<int64_t>(seconds * (1 - share) / share);
-    line = fmt::format("{:3.0f}%  {}  {}:{:02} left", 100 * share, line, left / 60, left % 60);
-    if (terminal_) line = fmt::format("[{:<12}] {}", std::string(12 * share, '#'), line);
+    line = std::format("{:3.0f}%  {}  {}:{:02} left", 100 * share, line, left / 60, left % 60);
+    if (terminal_) line = std::format("[{:<12}] {}", std::string(12 * share, '#'), line);
   }
   if (detail) line += "  " + detail();
 

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <format>
+#include <print>
 
 #include "store/error.h"
 #include "tools/shell/command.h"
@@ -98,7 +100,8 @@ void Tool::say(std::string_view remark) const {
 }
 
 void Tool::complain(std::string_view message) const {
-  std::fputs(fmt::format("{}: {}\n", app_.get_name(), printable(message)).c_str(), stderr);
+  // Not std::print, which throws if standard error is closed.
+  std::fputs(std::format("{}: {}\n", app_.get_name(), printable(message)).c_str(), stderr);
 }
 
 int Tool::run(int argc, char** argv, const std::function<void()>& job) {
@@ -112,7 +115,7 @@ int Tool::run(int argc, char** argv, const std::function<void()>& job) {
   } catch (const CLI::Success& request) {
     return app_.exit(request);
   } catch (const CLI::ParseError& error) {
-    complain(fmt::format("{}; see --help", error.what()));
+    complain(std::format("{}; see --help", error.what()));
     return 2;
   } catch (const UsageError& error) {
     complain(error.what());

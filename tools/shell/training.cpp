@@ -1,5 +1,7 @@
 #include "tools/shell/training.h"
 
+#include <format>
+
 #include "engine/training/trainer.h"
 #include "tools/shell/input_options.h"
 #include "tools/shell/output.h"
@@ -17,8 +19,7 @@ void add_settings(CLI::App& app, SettingValues& asked) {
     std::string help(setting.help);
     CLI::Option* option = nullptr;
     if (setting.value_name.empty()) {
-      option = app.add_flag_callback(
-          flag, [&asked, name] { asked[name] = "true"; }, help);
+      option = app.add_flag_callback(flag, [&asked, name] { asked[name] = "true"; }, help);
     } else {
       const bool differs = name != "preset" && paper.at(name) != usual.at(name);
       help += " [" + usual.at(name) + (differs ? "; paper: " + paper.at(name) : "") + "]";
@@ -49,7 +50,7 @@ void add_training_options(CLI::App& app, TrainingPlan& plan, SettingValues& aske
 }
 
 std::string describe(const HistoryPoint& point) {
-  return fmt::format("{} episodes, {} categories, {} edges, online matching {:.3f}",
+  return std::format("{} episodes, {} categories, {} edges, online matching {:.3f}",
                      with_commas(point.episodes), with_commas(point.categories),
                      with_commas(point.edges), point.online.matching);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "store/error.h"
 
@@ -14,13 +15,13 @@ std::string number_complaint(std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (end != text.end()) return excerpt(text) + " is not a number";
   if (!std::isfinite(value)) return excerpt(text) + " is not a finite number";
-  return fmt::format("{} is out of range (the limit is ±{:g})", excerpt(text), kLargestValue);
+  return std::format("{} is out of range (the limit is ±{:g})", excerpt(text), kLargestValue);
 }
 
 std::string excerpt(std::string_view text) {
   constexpr size_t kShown = 40;
   const size_t shown = std::min(kShown, text.find('\0'));  // a NUL would end the message
-  return fmt::format("\"{}{}\"", text.substr(0, shown), text.size() > shown ? "..." : "");
+  return std::format("\"{}{}\"", text.substr(0, shown), text.size() > shown ? "..." : "");
 }
 
 ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout, Labels labels)

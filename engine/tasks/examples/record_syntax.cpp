@@ -1,6 +1,7 @@
 #include "engine/tasks/examples/record_syntax.h"
 
 #include <algorithm>
+#include <format>
 #include <unordered_map>
 
 #include "engine/input/ascii.h"
@@ -75,7 +76,7 @@ void RecordParser::name_slots(std::span<const Field> fields) {
     const size_t count = ++counts[field.name];
     slots_.push_back({std::string(field.name), count == 1
                                                    ? std::string(field.name)
-                                                   : fmt::format("{}[{}]", field.name, count)});
+                                                   : std::format("{}[{}]", field.name, count)});
   }
 }
 

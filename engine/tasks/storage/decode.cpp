@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/tasks/storage/codec.h"
+#include "schema/capnp_prelude.h"
 #include "schema/task.capnp.h"
 #include "store/error.h"
 #include "store/message.h"

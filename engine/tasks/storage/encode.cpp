@@ -1,4 +1,5 @@
 #include "engine/tasks/storage/codec.h"
+#include "schema/capnp_prelude.h"
 #include "schema/task.capnp.h"
 #include "store/message.h"
 

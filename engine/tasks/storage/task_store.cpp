@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "engine/input/utf8.h"
@@ -50,7 +51,7 @@ std::string put_source(Transaction& change, const Source& source) {
   if (!source.id.empty() && change.contains(kSources + source.id)) return source.id;
   const std::string bytes = encode(source);
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  std::string id = fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  std::string id = std::format("{:016x}{:016x}", hash.high64, hash.low64);
   if (!change.contains(kSources + id)) change.put(kSources + id, bytes);
   return id;
 }

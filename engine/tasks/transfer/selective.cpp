@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "engine/tasks/transfer/methods.h"
 
@@ -126,7 +126,7 @@ RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> 
     note.support_vectors = std::count(used.begin(), used.end(), true);
     if (note.rows == 0)
       note.passed_over =
-          fmt::format("its divergence, {:.3g}, is not below {}", note.divergence, threshold);
+          std::format("its divergence, {:.3g}, is not below {}", note.divergence, threshold);
   }
   for (Contribution& note : notes) note.share = total > 0 ? note.share / total : 0;
 

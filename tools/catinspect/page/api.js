@@ -9,7 +9,7 @@ export function encoded(value) {
 export function decoded(escaped) {
   try {
     return {text: decodeURIComponent(escaped)};
-  } catch (notUtf8) {
+  } catch {  // not UTF-8
     const byte = match => match.length > 1 ? match.slice(1) : match.charCodeAt(0).toString(16);
     return {hex: escaped.replace(/%[0-9a-f]{2}|./gi, byte)};
   }

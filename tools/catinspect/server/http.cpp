@@ -4,6 +4,8 @@
 #include <openssl/crypto.h>
 #include <unistd.h>
 
+#include <format>
+
 #include "store/error.h"
 
 namespace catena {
@@ -33,7 +35,7 @@ std::string secret_root() {
   std::array<uint64_t, 2> bits{};
   if (getentropy(bits.data(), sizeof bits) != 0)
     throw Error("the system gives no random numbers: {}", std::strerror(errno));
-  return fmt::format("/{:016x}{:016x}/", bits[0], bits[1]);
+  return std::format("/{:016x}{:016x}/", bits[0], bits[1]);
 }
 
 // A web site can point a name of its own at this machine. The port is free to differ, as it may
@@ -51,7 +53,7 @@ bool begins_with_secret(std::string_view path, std::string_view root) {
 // `reason` needs no escapes.
 void refuse(Response& response, int status, std::string_view reason) {
   response.status = status;
-  response.set_content(fmt::format(R"({{"error":"{}"}})", reason) + '\n', "application/json");
+  response.set_content(std::format(R"({{"error":"{}"}})", reason) + '\n', "application/json");
 }
 
 void respond(const Responder& responder, const std::string& root, const Request& request,
@@ -116,7 +118,7 @@ void serve_http(uint16_t port, const Responder& responder, const Announcer& anno
                                   : "the request is malformed");
   });
 
-  announce(fmt::format("http://{}:{}{}", kLoopback, listen_on(server, port), root));
+  announce(std::format("http://{}:{}{}", kLoopback, listen_on(server, port), root));
   if (!server.listen_after_bind()) throw Error("the server stopped: {}", std::strerror(errno));
 }
 
