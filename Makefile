@@ -44,4 +44,4 @@ clean:
 	rm -rf $(BUILD)
 
 # The demo, the benchmarks and the long runs keep their rules beside their code.
--include $(wildcard tests/*/*.mk tools/*/*.mk)
+-include $(wildcard tests/*/*.mk tests/*/*/*.mk tools/*/*.mk)

@@ -1,17 +1,13 @@
-# One library per job, so that a tool loads only the shared libraries it uses.
-function(catena_engine_part name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(catena_${name} STATIC ${sources})
-  target_link_libraries(catena_${name} PUBLIC catena_store ${ARGN})
-  target_precompile_headers(catena_${name} REUSE_FROM catena_store)
-  target_link_libraries(catena_engine INTERFACE catena_${name})
-endfunction()
+pkg_check_modules(engine_libraries REQUIRED IMPORTED_TARGET
+  expat icu-uc libarchive libhwy libxml-2.0 RapidJSON zlib)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 
-add_library(catena_engine INTERFACE)
-target_link_libraries(catena_engine INTERFACE catena_store)
-
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(part ${parts})
-  cmake_path(GET part PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+# A tool takes only the objects that it uses, and so loads only their shared libraries.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(catena_engine STATIC ${sources})
+target_link_libraries(catena_engine
+  PUBLIC catena_store PkgConfig::engine_libraries PRIVATE Eigen3::Eigen ${CSV_LIBRARY})
+target_precompile_headers(catena_engine REUSE_FROM catena_store)
+# RapidJSON 1.1 measures the room in its empty stack by adding to a null pointer.
+set_source_files_properties(input/json.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)

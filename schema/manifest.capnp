@@ -3,7 +3,7 @@
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("catena::schema");
 
-# What one checkpoint consists of. See docs/store-format.md.
+# What one checkpoint consists of. See docs/internals/store-format.md.
 struct Manifest {
   checkpoint @0 :UInt64;
   generation @1 :UInt64;  # the checkpoint that wrote the arena files, and part of their names

@@ -1,8 +1,8 @@
 #include "engine/evaluation/evaluator.h"
 
-#include "engine/learning/smoothing_fit.h"
-#include "engine/prediction/parallel.h"
-#include "engine/prediction/text_scorer.h"
+#include "engine/contexts/smoothing_fit.h"
+#include "engine/contexts/text_scorer.h"
+#include "store/parallel.h"
 
 namespace catena {
 namespace {

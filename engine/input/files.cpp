@@ -12,8 +12,8 @@
 #include <memory>
 
 #include "engine/input/unpack.h"
-#include "store/directory.h"
 #include "store/error.h"
+#include "store/files/directory.h"
 
 namespace catena {
 namespace {

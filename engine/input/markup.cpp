@@ -6,10 +6,10 @@
 #include <format>
 #include <memory>
 
-#include "engine/input/ascii.h"
 #include "engine/input/formats.h"
 #include "engine/input/markup_escape.h"
 #include "engine/input/markup_records.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena {

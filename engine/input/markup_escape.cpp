@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "engine/input/ascii.h"
-#include "engine/input/utf8.h"
+#include "engine/text/ascii.h"
+#include "engine/text/utf8.h"
 
 namespace catena {
 namespace {

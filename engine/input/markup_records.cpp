@@ -2,9 +2,9 @@
 
 #include <format>
 
-#include "engine/input/ascii.h"
 #include "engine/input/formats.h"
 #include "engine/input/markup_escape.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 #include "store/strings.h"
 

@@ -6,7 +6,7 @@
 #include <format>
 #include <span>
 
-#include "engine/input/ascii.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena {

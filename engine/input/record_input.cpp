@@ -2,10 +2,10 @@
 
 #include <format>
 
-#include "engine/input/ascii.h"
 #include "engine/input/decode.h"
 #include "engine/input/formats.h"
 #include "engine/input/unpack.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena {

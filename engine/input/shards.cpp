@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/input/utf8.h"
+#include "engine/text/utf8.h"
 
 namespace catena {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "engine/input/ascii.h"
 #include "engine/input/formats.h"
 #include "engine/input/unpack.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena {

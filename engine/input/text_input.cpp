@@ -3,10 +3,10 @@
 #include <format>
 #include <set>
 
-#include "engine/input/ascii.h"
 #include "engine/input/decode.h"
 #include "engine/input/formats.h"
 #include "engine/input/months.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 #include "store/strings.h"
 

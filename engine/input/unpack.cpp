@@ -11,7 +11,7 @@
 #include <format>
 #include <memory>
 
-#include "engine/input/ascii.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena {

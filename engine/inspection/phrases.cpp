@@ -4,7 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "engine/prediction/words.h"
+#include "engine/text/words.h"
 
 namespace catena {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "engine/contexts/text_scorer.h"
 #include "engine/prediction/gap_filler.h"
 #include "engine/prediction/segmenter.h"
-#include "engine/prediction/text_scorer.h"
 
 namespace catena {
 namespace {

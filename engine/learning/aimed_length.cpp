@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/input/utf8.h"
 #include "engine/model/history.h"
+#include "engine/text/utf8.h"
 
 namespace catena {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/learning/composer.h"
 
 #include "engine/learning/episodes.h"
-#include "engine/prediction/words.h"
+#include "engine/text/words.h"
 
 namespace catena {
 namespace {

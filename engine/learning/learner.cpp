@@ -1,6 +1,6 @@
 #include "engine/learning/learner.h"
 
-#include "engine/learning/recycling.h"
+#include "engine/model/removal.h"
 
 namespace catena {
 

@@ -3,11 +3,11 @@
 #include <functional>
 #include <string_view>
 
-#include "engine/learning/budget.h"
 #include "engine/learning/composer.h"
 #include "engine/learning/episodes.h"
 #include "engine/learning/side_thread.h"
 #include "engine/learning/tuner.h"
+#include "engine/model/budget.h"
 #include "engine/model/model.h"
 
 namespace catena {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/contexts/smoothing_fit.h"
 #include "engine/learning/side_thread.h"
-#include "engine/learning/smoothing_fit.h"
 #include "engine/prediction/gap_filler.h"
 
 namespace catena {

@@ -2,7 +2,7 @@
 
 #include "schema/capnp_prelude.h"
 #include "schema/model.capnp.h"
-#include "store/message.h"
+#include "store/catalogue/message.h"
 #include "store/records/records.h"
 
 namespace catena {

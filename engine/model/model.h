@@ -7,8 +7,8 @@
 #include "engine/input/text_input.h"
 #include "engine/model/history.h"
 #include "engine/model/state.h"
+#include "store/checkpoints/store.h"
 #include "store/records/records.h"
-#include "store/store.h"
 
 namespace catena {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/input/utf8.h"
+#include "engine/text/utf8.h"
 #include "store/records/vocabulary.h"
 
 namespace catena {

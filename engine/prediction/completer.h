@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/contexts/byte_model.h"
 #include "engine/model/model.h"
-#include "engine/prediction/byte_model.h"
-#include "engine/prediction/words.h"
+#include "engine/text/words.h"
 
 namespace catena {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "engine/prediction/text_scorer.h"
+#include "engine/contexts/text_scorer.h"
 
 namespace catena {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/prediction/byte_model.h"
+#include "engine/contexts/byte_model.h"
 #include "engine/prediction/ranker.h"
 #include "engine/prediction/recall.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/prediction/text_scorer.h"
+#include "engine/contexts/text_scorer.h"
 
 namespace catena {
 namespace {

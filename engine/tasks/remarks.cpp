@@ -4,9 +4,9 @@
 #include <format>
 #include <map>
 
-#include "engine/input/ascii.h"
 #include "engine/tasks/examples/example_builder.h"
-#include "engine/tasks/examples/unicode.h"
+#include "engine/text/ascii.h"
+#include "engine/text/unicode.h"
 
 namespace catena::tasks {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "store/mapping.h"
-#include "store/store.h"
+#include "store/checkpoints/store.h"
+#include "store/files/mapping.h"
 
 namespace catena {
 

@@ -1,6 +1,6 @@
 #include "engine/upkeep/compact.h"
 
-#include "store/directory.h"
+#include "store/files/directory.h"
 #include "store/records/packing.h"
 
 namespace catena {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/learning/learner.h"
-#include "engine/learning/recycling.h"
+#include "engine/model/removal.h"
 #include "engine/tasks/hypothesis/text_features.h"
 #include "engine/upkeep/secret.h"
 #include "store/records/count_editor.h"

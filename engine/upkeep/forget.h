@@ -22,8 +22,8 @@ struct Forgotten {
   std::vector<std::string> still_in;
 };
 
-// Removes a text and its distinctive parts from the model and from its files. docs/durability.md
-// says exactly what goes and what remains.
+// Removes a text and its distinctive parts from the model and from its files.
+// docs/internals/durability.md says exactly what goes and what remains.
 Forgotten forget(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace catena

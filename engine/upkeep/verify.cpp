@@ -4,9 +4,9 @@
 
 #include <format>
 
-#include "engine/prediction/byte_model.h"
-#include "store/catalogue.h"
-#include "store/directory.h"
+#include "engine/contexts/byte_model.h"
+#include "store/catalogue/catalogue.h"
+#include "store/files/directory.h"
 #include "store/records/checks.h"
 
 namespace catena {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "store/region.h"
+#include "store/files/region.h"
 
 namespace catena {
 

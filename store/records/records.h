@@ -28,7 +28,8 @@ static_assert(sizeof(Outcome) == 2);
 // The outcome of episode n is kept at n % kRecentEpisodes.
 constexpr uint64_t kRecentEpisodes = 10'000;
 
-// Every structure of a model, over the regions that hold them. docs/records.md has the layout.
+// Every structure of a model, over the regions that hold them. docs/internals/records.md has the
+// layout.
 struct Records {
   using Regions = std::function<Region&(std::string_view name)>;
 

@@ -1,2 +1,2 @@
 add_executable(plain_train plain_train.cpp ../support/plain_learner.cpp)
-target_link_libraries(plain_train PRIVATE catena_model)
+target_link_libraries(plain_train PRIVATE catena_engine)

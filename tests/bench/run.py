@@ -1,4 +1,4 @@
-"""Usage: run.py BUILD DATA [PART...]. Prints the figures of docs/performance.md."""
+"""Usage: run.py BUILD DATA [PART...]. Prints the figures of docs/benchmarks.md."""
 import os
 import sys
 import tempfile

@@ -3,9 +3,9 @@
 
 #include <format>
 
-#include "engine/input/utf8.h"
 #include "engine/model/model.h"
-#include "store/directory.h"
+#include "engine/text/utf8.h"
+#include "store/files/directory.h"
 #include "tests/support/models.h"
 
 namespace catena::test {

@@ -2,9 +2,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "engine/learning/budget.h"
 #include "engine/learning/update_rule.h"
-#include "engine/merge/merge.h"
+#include "engine/model/budget.h"
+#include "engine/upkeep/merge/merge.h"
 #include "store/records/count_editor.h"
 #include "tests/support/models.h"
 

@@ -1,12 +1,12 @@
 #include <format>
 
-#include "engine/learning/budget.h"
+#include "engine/model/budget.h"
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include "engine/contexts/byte_model.h"
 #include "engine/learning/learner.h"
-#include "engine/prediction/byte_model.h"
 #include "engine/training/memory_watch.h"
 #include "engine/upkeep/verify.h"
 #include "store/records/count_editor.h"

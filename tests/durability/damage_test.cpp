@@ -5,7 +5,7 @@
 
 #include <format>
 
-#include "store/system.h"
+#include "store/files/system.h"
 #include "tests/support/faults.h"
 #include "tests/support/models.h"
 

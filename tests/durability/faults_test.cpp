@@ -4,8 +4,8 @@
 #include <format>
 
 #include "engine/upkeep/verify.h"
-#include "store/directory.h"
-#include "store/format.h"
+#include "store/files/directory.h"
+#include "store/files/format.h"
 #include "tests/support/faults.h"
 #include "tests/support/models.h"
 

@@ -7,7 +7,7 @@
 #include <format>
 
 #include "engine/model/model.h"
-#include "store/format.h"
+#include "store/files/format.h"
 #include "tests/support/models.h"
 
 namespace catena::test {

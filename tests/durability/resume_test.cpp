@@ -4,7 +4,7 @@
 #include <format>
 
 #include "engine/training/trainer.h"
-#include "store/system.h"
+#include "store/files/system.h"
 #include "tests/support/faults.h"
 #include "tests/support/models.h"
 

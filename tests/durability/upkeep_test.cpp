@@ -5,12 +5,12 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "engine/exchange/importer.h"
 #include "engine/learning/learner.h"
+#include "engine/upkeep/exchange/importer.h"
 #include "engine/upkeep/verify.h"
-#include "store/catalogue.h"
-#include "store/directory.h"
-#include "store/message.h"
+#include "store/catalogue/catalogue.h"
+#include "store/catalogue/message.h"
+#include "store/files/directory.h"
 #include "tests/support/faults.h"
 #include "tests/support/models.h"
 

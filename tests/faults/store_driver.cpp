@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "store/catalogue.h"
+#include "store/catalogue/catalogue.h"
 #include "tests/support/store_workload.h"
 
 int main(int /*argc*/, char** argv) try {

@@ -56,8 +56,8 @@ def test_the_installed_tools_do_the_main_job(home, corpus):
 def test_the_example_builds_against_the_installed_library_and_agrees_with_the_tools(home, corpus):
     for language, name in ("cmake", "CMakeLists.txt"), ("cpp", "example.cpp"):
         source = (SOURCE / "tools/library/example" / name).read_text()
-        assert blocks("cpp.md", language)[0] in source
-    assert "coverage: " in shell(blocks("cpp.md", "sh")[0], home)
+        assert blocks("reference/cpp.md", language)[0] in source
+    assert "coverage: " in shell(blocks("reference/cpp.md", "sh")[0], home)
     assert str(home) in run("ldd", "example/example")
 
     output = run("example/example", "mine", corpus / "train.txt", corpus / "test.txt")

@@ -2,10 +2,10 @@
 #include <random>
 #include <set>
 
+#include "engine/contexts/text_scorer.h"
 #include "engine/evaluation/evaluator.h"
 #include "engine/evaluation/target_results.h"
 #include "engine/prediction/novelty.h"
-#include "engine/prediction/text_scorer.h"
 #include "tests/support/models.h"
 #include "tests/support/trained.h"
 

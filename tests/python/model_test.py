@@ -33,7 +33,7 @@ def typed(value, kind):
 
 
 def test_the_manual_is_true():
-    failed, tried = doctest.testfile(str(SOURCE / "docs/python.md"), module_relative=False)
+    failed, tried = doctest.testfile(str(SOURCE / "docs/reference/python.md"), module_relative=False)
     assert tried > 10 and failed == 0
 
 

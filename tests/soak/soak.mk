@@ -1,4 +1,4 @@
-# The long forms of the durability tests, then the figures of docs/durability.md.
+# The long forms of the durability tests, then the figures of docs/internals/durability.md.
 SOAK := $(BUILD)/soak
 SANITIZED := $(BUILD)/sanitized
 SOAK_TEXT ?= $(SOAK)/linux.txt

@@ -1,4 +1,4 @@
-#include "store/catalogue.h"
+#include "store/catalogue/catalogue.h"
 
 #include <unistd.h>
 
@@ -6,9 +6,9 @@
 #include <format>
 #include <thread>
 
-#include "store/directory.h"
+#include "store/checkpoints/store.h"
 #include "store/error.h"
-#include "store/store.h"
+#include "store/files/directory.h"
 #include "tests/support/faults.h"
 
 namespace catena::test {

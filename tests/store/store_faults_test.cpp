@@ -3,11 +3,11 @@
 
 #include <format>
 
-#include "store/catalogue.h"
-#include "store/database.h"
-#include "store/directory.h"
+#include "store/catalogue/catalogue.h"
+#include "store/catalogue/database.h"
 #include "store/error.h"
-#include "store/format.h"
+#include "store/files/directory.h"
+#include "store/files/format.h"
 #include "tests/support/faults.h"
 #include "tests/support/store_workload.h"
 

@@ -1,4 +1,4 @@
-#include "store/store.h"
+#include "store/checkpoints/store.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,9 +9,9 @@
 #include <format>
 #include <thread>
 
-#include "store/catalogue.h"
-#include "store/directory.h"
+#include "store/catalogue/catalogue.h"
 #include "store/error.h"
+#include "store/files/directory.h"
 #include "tests/support/faults.h"
 #include "tests/support/store_workload.h"
 

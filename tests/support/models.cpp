@@ -4,10 +4,10 @@
 #include <format>
 #include <random>
 
-#include "engine/exchange/item_stream.h"
-#include "store/catalogue.h"
-#include "store/format.h"
-#include "store/message.h"
+#include "engine/upkeep/exchange/item_stream.h"
+#include "store/catalogue/catalogue.h"
+#include "store/catalogue/message.h"
+#include "store/files/format.h"
 
 namespace catena::test {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/input/utf8.h"
+#include "engine/text/utf8.h"
 
 namespace catena::test {
 namespace {

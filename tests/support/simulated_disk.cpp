@@ -5,7 +5,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "store/system.h"
+#include "store/files/system.h"
 #include "tests/support/scratch.h"
 
 namespace catena::test {

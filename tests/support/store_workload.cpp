@@ -4,7 +4,7 @@
 #include <cstring>
 #include <functional>
 
-#include "store/format.h"
+#include "store/files/format.h"
 
 namespace catena::test {
 

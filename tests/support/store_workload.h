@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "store/store.h"
+#include "store/checkpoints/store.h"
 
 namespace catena::test {
 

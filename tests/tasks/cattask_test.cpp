@@ -3,7 +3,7 @@
 
 #include <format>
 
-#include "store/catalogue.h"
+#include "store/catalogue/catalogue.h"
 #include "tests/support/scratch.h"
 #include "tests/tasks/samples.h"
 

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "tools/cateval/html.h"
-#include "tools/shell/output.h"
+#include "tools/cli/output.h"
 
 namespace catena::html {
 namespace {

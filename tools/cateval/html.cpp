@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "tools/shell/output.h"
+#include "tools/cli/output.h"
 
 namespace catena::html {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "engine/input/files.h"
 #include "tools/cateval/report.h"
-#include "tools/shell/evaluation.h"
-#include "tools/shell/tool.h"
-#include "tools/shell/views.h"
-#include "tools/shell/watched_sink.h"
+#include "tools/cli/evaluation.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/views.h"
+#include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "engine/inspection/census.h"
-#include "store/new_file.h"
+#include "store/files/new_file.h"
 #include "tools/cateval/chart.h"
 #include "tools/cateval/html.h"
-#include "tools/shell/views.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

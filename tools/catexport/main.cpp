@@ -4,13 +4,13 @@
 #include <regex>
 
 #include "engine/inspection/listing.h"
-#include "store/new_file.h"
+#include "store/files/new_file.h"
 #include "store/strings.h"
 #include "tools/catexport/text_formats.h"
-#include "tools/shell/output.h"
-#include "tools/shell/progress.h"
-#include "tools/shell/stop_signals.h"
-#include "tools/shell/tool.h"
+#include "tools/cli/output.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/stop_signals.h"
+#include "tools/cli/tool.h"
 
 namespace catena {
 namespace {

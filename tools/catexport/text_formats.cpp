@@ -4,8 +4,8 @@
 
 #include <format>
 
-#include "engine/learning/budget.h"
-#include "tools/shell/views.h"
+#include "engine/model/budget.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

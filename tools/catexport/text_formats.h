@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/exchange/exchange.h"
 #include "engine/inspection/neighbourhood.h"
+#include "engine/upkeep/exchange/exchange.h"
 
 // The exports that are for other programs to read. Each keeps a category's text as text.
 namespace catena {

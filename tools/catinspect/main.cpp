@@ -2,8 +2,8 @@
 
 #include "tools/catinspect/serve.h"
 #include "tools/catinspect/tables.h"
-#include "tools/shell/tool.h"
-#include "tools/shell/views.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/views.h"
 
 int main(int argc, char** argv) {
   using namespace catena;

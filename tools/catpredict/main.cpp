@@ -1,7 +1,7 @@
 #include "engine/prediction/limits.h"
 #include "tools/catpredict/verbs.h"
-#include "tools/shell/input_options.h"
-#include "tools/shell/tool.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/tool.h"
 
 int main(int argc, char** argv) {
   using namespace catena;

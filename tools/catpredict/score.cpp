@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/input/line_sink.h"
-#include "engine/prediction/parallel.h"
+#include "store/parallel.h"
 #include "tools/catpredict/verbs.h"
-#include "tools/shell/views.h"
-#include "tools/shell/watched_sink.h"
+#include "tools/cli/views.h"
+#include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "engine/prediction/segmenter.h"
 #include "tools/catpredict/verbs.h"
-#include "tools/shell/views.h"
-#include "tools/shell/watched_sink.h"
+#include "tools/cli/views.h"
+#include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {

@@ -3,18 +3,18 @@
 
 #include <format>
 
-#include "engine/exchange/exchange.h"
-#include "engine/input/ascii.h"
 #include "engine/input/text_input.h"
-#include "engine/merge/merge.h"
+#include "engine/text/ascii.h"
+#include "engine/upkeep/exchange/exchange.h"
 #include "engine/upkeep/forget.h"
+#include "engine/upkeep/merge/merge.h"
 #include "engine/upkeep/verify.h"
 #include "store/strings.h"
-#include "tools/shell/output.h"
-#include "tools/shell/progress.h"
-#include "tools/shell/tool.h"
-#include "tools/shell/training.h"
-#include "tools/shell/views.h"
+#include "tools/cli/output.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/training.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "store/strings.h"
 #include "tools/cattask/verbs.h"
-#include "tools/shell/input_options.h"
-#include "tools/shell/tool.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/tool.h"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <format>
 
 #include "store/strings.h"
-#include "tools/shell/output.h"
+#include "tools/cli/output.h"
 
 namespace catena {
 namespace {

@@ -6,8 +6,8 @@
 #include "engine/tasks/remarks.h"
 #include "store/error.h"
 #include "tools/cattask/tables.h"
-#include "tools/shell/progress.h"
-#include "tools/shell/task_views.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/task_views.h"
 
 namespace catena {
 namespace {

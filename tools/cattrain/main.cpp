@@ -2,14 +2,14 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "engine/merge/shared_vocabulary.h"
 #include "engine/training/trainer.h"
-#include "tools/shell/input_options.h"
-#include "tools/shell/progress.h"
-#include "tools/shell/stop_signals.h"
-#include "tools/shell/tool.h"
-#include "tools/shell/training.h"
-#include "tools/shell/views.h"
+#include "engine/upkeep/merge/shared_vocabulary.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/stop_signals.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/training.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

@@ -1,7 +1,7 @@
 add_library(catena_jobs STATIC jobs.cpp)
 set_target_properties(catena_jobs PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(catena_jobs PUBLIC catena_shell)
-target_precompile_headers(catena_jobs REUSE_FROM catena_shell)
+target_link_libraries(catena_jobs PUBLIC catena_cli)
+target_precompile_headers(catena_jobs REUSE_FROM catena_cli)
 
 # The public API. Its users need none of the engine's headers or libraries.
 add_library(catena SHARED catena.cpp)

@@ -2,9 +2,9 @@
 
 #include "engine/training/trainer.h"
 #include "store/error.h"
-#include "tools/shell/input_options.h"
-#include "tools/shell/training.h"
-#include "tools/shell/watched_sink.h"
+#include "tools/cli/input_options.h"
+#include "tools/cli/training.h"
+#include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "engine/model/model.h"
 #include "engine/prediction/limits.h"
-#include "tools/shell/evaluation.h"
-#include "tools/shell/parse_options.h"
+#include "tools/cli/evaluation.h"
+#include "tools/cli/parse_options.h"
 
 // The long jobs, as the C++ library and the Python module both offer them.
 namespace catena {

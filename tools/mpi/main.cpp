@@ -3,12 +3,12 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "engine/cluster/job.h"
-#include "tools/shell/progress.h"
-#include "tools/shell/stop_signals.h"
-#include "tools/shell/tool.h"
-#include "tools/shell/training.h"
-#include "tools/shell/views.h"
+#include "engine/training/cluster/job.h"
+#include "tools/cli/progress.h"
+#include "tools/cli/stop_signals.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/training.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

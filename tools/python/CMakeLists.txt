@@ -7,7 +7,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/python/catena)
 Python_add_library(catena_native MODULE WITH_SOABI module.cpp fitted.cpp)
 target_link_libraries(catena_native PRIVATE catena_jobs pybind11::headers)
-target_precompile_headers(catena_native REUSE_FROM catena_shell)
+target_precompile_headers(catena_native REUSE_FROM catena_cli)
 target_link_options(catena_native PRIVATE LINKER:--exclude-libs,ALL -s)
 set_target_properties(catena_native PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden)

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "tools/shell/output.h"
+#include "tools/cli/output.h"
 
 // The engine's texts and the tools' JSON as Python's objects. All of it needs the GIL.
 namespace catena {

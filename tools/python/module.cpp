@@ -5,11 +5,11 @@
 
 #include "engine/prediction/segmenter.h"
 #include "store/error.h"
+#include "tools/cli/task_views.h"
+#include "tools/cli/views.h"
 #include "tools/python/conversion.h"
 #include "tools/python/fitted.h"
 #include "tools/python/gil.h"
-#include "tools/shell/task_views.h"
-#include "tools/shell/views.h"
 
 namespace catena {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "engine/input/ascii.h"
 #include "engine/input/unpack.h"
 #include "engine/tasks/examples/line_syntax.h"
 #include "engine/tasks/examples/record_syntax.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena::tasks {

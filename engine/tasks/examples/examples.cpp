@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/tasks/examples/unicode.h"
+#include "engine/text/unicode.h"
 
 namespace catena::tasks {
 namespace {

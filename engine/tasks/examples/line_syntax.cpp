@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/input/ascii.h"
+#include "engine/text/ascii.h"
 #include "store/error.h"
 
 namespace catena::tasks {

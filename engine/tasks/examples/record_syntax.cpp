@@ -4,8 +4,8 @@
 #include <format>
 #include <unordered_map>
 
-#include "engine/input/ascii.h"
-#include "engine/tasks/examples/unicode.h"
+#include "engine/text/ascii.h"
+#include "engine/text/unicode.h"
 #include "store/error.h"
 
 namespace catena::tasks {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/input/ascii.h"
-#include "engine/input/scripts.h"
-#include "engine/input/utf8.h"
-#include "engine/tasks/examples/unicode.h"
+#include "engine/text/ascii.h"
+#include "engine/text/scripts.h"
+#include "engine/text/unicode.h"
+#include "engine/text/utf8.h"
 
 namespace catena::tasks {
 namespace {

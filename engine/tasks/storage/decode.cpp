@@ -3,8 +3,8 @@
 #include "engine/tasks/storage/codec.h"
 #include "schema/capnp_prelude.h"
 #include "schema/task.capnp.h"
+#include "store/catalogue/message.h"
 #include "store/error.h"
-#include "store/message.h"
 
 namespace catena::tasks {
 namespace {

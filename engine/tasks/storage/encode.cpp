@@ -1,7 +1,7 @@
 #include "engine/tasks/storage/codec.h"
 #include "schema/capnp_prelude.h"
 #include "schema/task.capnp.h"
-#include "store/message.h"
+#include "store/catalogue/message.h"
 
 namespace catena::tasks {
 namespace {

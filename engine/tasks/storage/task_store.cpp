@@ -6,11 +6,11 @@
 #include <format>
 #include <set>
 
-#include "engine/input/utf8.h"
 #include "engine/tasks/storage/codec.h"
-#include "store/directory.h"
+#include "engine/text/utf8.h"
+#include "store/checkpoints/store.h"
 #include "store/error.h"
-#include "store/store.h"
+#include "store/files/directory.h"
 
 namespace catena::tasks {
 namespace {

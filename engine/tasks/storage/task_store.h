@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/tasks/task.h"
-#include "store/catalogue.h"
+#include "store/catalogue/catalogue.h"
 
 namespace catena::tasks {
 

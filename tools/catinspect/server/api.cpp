@@ -6,8 +6,8 @@
 #include "engine/prediction/limits.h"
 #include "engine/tasks/storage/task_store.h"
 #include "store/error.h"
-#include "tools/shell/task_views.h"
-#include "tools/shell/views.h"
+#include "tools/cli/task_views.h"
+#include "tools/cli/views.h"
 
 namespace catena {
 namespace {

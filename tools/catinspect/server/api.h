@@ -9,7 +9,7 @@
 namespace catena {
 
 // The JSON that the page asks for under api/NAME, or nothing if there is no such name. Throws
-// UsageError if the question is at fault. docs/browser.md lists them.
+// UsageError if the question is at fault. docs/reference/browser.md lists them.
 std::optional<std::string> answer(const Follower& follower, std::string_view name,
                                   const Parameters& parameters);
 

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "store/directory.h"
 #include "store/error.h"
+#include "store/files/directory.h"
 
 namespace catena {
 namespace {

@@ -1,1 +1,0 @@
-catena_engine_part(cluster catena_merge catena_training)

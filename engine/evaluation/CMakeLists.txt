@@ -1,1 +1,0 @@
-catena_engine_part(evaluation catena_learning catena_prediction)

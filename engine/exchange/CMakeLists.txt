@@ -1,1 +1,0 @@
-catena_engine_part(exchange catena_upkeep catena_input)

@@ -1,1 +1,0 @@
-catena_engine_part(merge catena_learning)

@@ -1,1 +1,0 @@
-catena_engine_part(model catena_input)

@@ -1,0 +1,170 @@
+#include "engine/model/budget.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "store/records/count_editor.h"
+#include "store/records/packing.h"
+
+namespace catena {
+namespace {
+
+// Code, input buffers, and the unused ends of huge pages.
+constexpr uint64_t kProcessBytes = uint64_t{24} << 20;
+
+// Costs allow for a block's unused slots, and for a hash table just after it has doubled.
+constexpr uint64_t kEdgeCost = 8;
+constexpr uint64_t kGroupCost = sizeof(EdgeGroup) + 2;
+constexpr uint64_t kTrieNodeCost = sizeof(TrieNode) * 16 / 5;
+constexpr uint64_t kCategoryCost = sizeof(Category) + 2 * sizeof(int32_t);
+
+uint64_t room_for_regions(uint64_t memory) { return memory - kProcessBytes - memory / 64; }
+
+// How long we expect to wait for a record's next use: 8 × log2 of the episodes, in integers.
+using Wait = int;
+constexpr Wait kWaits = 8 * 64;
+
+Wait wait_of(uint64_t episodes) {
+  episodes = std::max<uint64_t>(episodes, 8);
+  const int octave = std::bit_width(episodes) - 1;
+  return 8 * octave + static_cast<Wait>(episodes >> (octave - 3) & 7);
+}
+
+// The mean gap between sightings, plus the time since the last.
+Wait wait_of(const Category& category, uint64_t clock) {
+  const uint64_t age = clock - category.created;
+  const uint64_t idle = clock - std::max<uint64_t>(category.created, category.last_seen);
+  return wait_of(2 * age / (2 * category.frequency + 1) + idle);
+}
+
+// An edge is used less often than its category, but costs a sixteenth as much.
+Wait wait_of_edge(Wait owner, const Edges& edges, uint32_t index) {
+  const Wait rarer = wait_of(edges.weights[0]) - wait_of(edges.weights[index]);
+  return std::min(owner + std::max(rarer - 8 * 4, 0), kWaits - 1);
+}
+
+// Calls visit(graph, group) for each of a category's groups.
+template <class Visit>
+void for_each_group(Records& records, CategoryId id, Visit visit) {
+  for (EdgeGraph* graph : {&records.graph, &records.followers}) {
+    if (static_cast<uint64_t>(id) >= graph->id_limit()) continue;
+    for (uint32_t i = 0; i < graph->groups_per_category(); ++i) visit(*graph, graph->groups(id)[i]);
+  }
+}
+
+// The shortest wait such that dropping all that waits as long frees `excess` bytes.
+Wait cutoff_for(Records& records, uint64_t clock, uint64_t excess) {
+  std::array<uint64_t, kWaits> cost{};
+  records.vocabulary.for_each([&](CategoryId id) {
+    const Category& category = records.vocabulary[id];
+    const Wait wait = wait_of(category, clock);
+    cost[wait] += kCategoryCost + kTrieNodeCost + (category.bytes > 8 ? category.bytes : 0);
+    for_each_group(records, id, [&](const EdgeGraph& graph, const EdgeGroup& group) {
+      cost[wait] += kGroupCost;
+      const Edges edges = graph.edges(group);
+      for (uint32_t i = 0; i < edges.size; ++i) cost[wait_of_edge(wait, edges, i)] += kEdgeCost;
+    });
+  });
+  Wait cutoff = kWaits;
+  for (uint64_t freed = 0; freed < excess && cutoff > 0;) freed += cost[--cutoff];
+  return cutoff;
+}
+
+void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
+  Records& records = model.records();
+  std::vector<Token>& window = model.stream().window;
+  std::vector<CategoryId> new_ids(records.vocabulary.id_limit());
+  for (const Token& token : window) new_ids[static_cast<size_t>(token.category)] = token.category;
+
+  uint32_t kept = 0;
+  records.vocabulary.for_each([&](CategoryId id) {
+    CategoryId& new_id = new_ids[static_cast<size_t>(id)];
+    const Wait wait = wait_of(records.vocabulary[id], clock);
+    if (wait >= cutoff && new_id == kNoCategory) return;
+    new_id = CategoryId(++kept);
+    for_each_group(records, id, [&](EdgeGraph& graph, EdgeGroup& group) {
+      const Edges edges = graph.edges(group);
+      uint32_t size = edges.size;
+      while (size > 0 && wait_of_edge(wait, edges, size - 1) >= cutoff) --size;
+      graph.count_edges(static_cast<int64_t>(size) - edges.size);
+      group.size = size;
+    });
+  });
+
+  records.graph.renumber(new_ids);
+  records.followers.renumber(new_ids);
+  records.vocabulary.renumber(new_ids);
+  for (Token& token : window) token.category = new_ids[static_cast<size_t>(token.category)];
+}
+
+// Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
+// those stay too.
+void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
+  if (counted_bytes(counts) <= bytes) return;
+  const auto level_of = [](uint32_t count) {
+    return count < 8 ? static_cast<int>(count) : wait_of(count);
+  };
+  std::array<uint64_t, kWaits> strings{};
+  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
+    const uint32_t count = siblings.nodes[place].count;
+    ++strings[level_of(count)];
+    return count > 1;
+  });
+  const uint64_t room = bytes / (CountTrie::kSlotBytes * 5 / 4);  // some slots are unused
+  int least = kWaits;
+  for (uint64_t kept = 0; least > 2 && (kept += strings[least - 1]) <= room;) --least;
+
+  CountEditor(counts).prune([&](std::string_view, uint32_t& count, uint8_t& breadth) {
+    if (level_of(count) < least) return false;
+    // Unless old counts fade, the bar rises until no new string can pass it.
+    if (least > 2) count -= count / 4;
+    // A dropped string that comes back adds to its suffix's breadth again.
+    breadth -= breadth / 4;
+    return true;
+  });
+}
+
+}  // namespace
+
+uint64_t counted_bytes(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
+
+uint64_t counted_bytes(const Records& records) {
+  const Vocabulary& vocabulary = records.vocabulary;
+  uint64_t bytes = vocabulary.id_limit() * kCategoryCost +
+                   vocabulary.trie().nodes() * kTrieNodeCost +
+                   vocabulary.totals().text_units * Vocabulary::TextPool::kUnitBytes;
+  for (const EdgeGraph* graph : {&records.graph, &records.followers})
+    bytes +=
+        graph->id_limit() * graph->groups_per_category() * kGroupCost + graph->size() * kEdgeCost;
+  return bytes + counted_bytes(records.counts);
+}
+
+// The rest of the room is for free blocks, so that packing is seldom needed.
+uint64_t counted_limit(uint64_t memory) { return room_for_regions(memory) / 16 * 15; }
+
+bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds) {
+  Records& records = model.records();
+  CountTrie& counts = records.counts;
+  const uint64_t budget = model.settings().memory;
+  const uint64_t memory = budget - std::min(bounds.reserved, room_for_regions(budget) / 2);
+  const uint64_t limit = counted_limit(memory);
+  const bool full = counted_bytes(records) > limit;
+  if (full) {
+    // Counts grow fast and most are of strings seen once, so a model with them gives up more.
+    const uint64_t kept = counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
+    const uint64_t graph = counted_bytes(records) - counted_bytes(counts);
+    drop_rare_counts(counts, kept - std::min(graph, kept / 2));
+    if (const uint64_t bytes = counted_bytes(records); bytes > kept)
+      drop_from(cutoff_for(records, clock, bytes - kept), model, clock);
+  }
+  const bool counts_full = counted_bytes(counts) > bounds.counts / 16 * 15;
+  if (counts_full) drop_rare_counts(counts, bounds.counts / 8 * 5);
+  if (full || model.store().bytes() > room_for_regions(memory) ||
+      counts.pool().bytes() > bounds.counts / 32 * 31)
+    pack(records);
+  return full || counts_full;
+}
+
+}  // namespace catena

@@ -1,1 +1,0 @@
-catena_engine_part(training catena_evaluation catena_learning)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "store/files/system.h"
+
+namespace catena {
+
+// The directory in which one rank keeps its models from run to run, until the job is done.
+class Workshop {
+ public:
+  // Takes FOLDER/rank-RANK. Throws if that holds anything of a job with another name, or if
+  // another process has it.
+  Workshop(const std::filesystem::path& folder, uint32_t rank, uint64_t job);
+  // Leaves nothing if no work was saved.
+  ~Workshop();
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+
+  std::string operator/(std::string_view name) const { return root_ / name; }
+  // Removes all the work.
+  void clear() const;
+
+ private:
+  bool holds_work() const;
+
+  std::filesystem::path root_;
+  File lock_;
+};
+
+}  // namespace catena

@@ -1,1 +1,0 @@
-catena_engine_part(upkeep catena_learning catena_tasks)

@@ -1,0 +1,169 @@
+#include "engine/model/model.h"
+#include "engine/upkeep/exchange/exchange.h"
+#include "engine/upkeep/exchange/item_stream.h"
+#include "store/catalogue/message.h"
+#include "store/files/format.h"
+#include "store/records/count_editor.h"
+
+namespace catena {
+namespace {
+
+using Item = schema::ExportItem;
+
+// Items stay near this size.
+constexpr uint64_t kItemBytes = uint64_t{1} << 20;
+
+// Takes the share of a part that has been written.
+using OnShare = std::function<void(double)>;
+
+void write_header(const Model* model, Item::Header::Builder header) {
+  header.setMagic(std::string(kExportMagic));
+  header.setFormat(kFormatVersion);
+  if (model == nullptr) return;
+  header.setState(Message(encode(model->state())).root<schema::State>());
+  const Records& records = model->records();
+  header.setEpisodes(records.clock->episodes);
+  header.setCharacters(records.clock->characters);
+  header.setPeriodStart(records.clock->period_start);
+  auto outcomes = header.initOutcomes(records.outcomes.size());
+  for (unsigned i = 0; i < outcomes.size(); ++i)
+    outcomes.set(i, std::bit_cast<uint16_t>(records.outcomes[i]));
+
+  const auto cells = records.fitted();
+  auto fitted = header.initFitted(cells.size());
+  for (unsigned i = 0; i < cells.size(); ++i)
+    fitted.set(i, {reinterpret_cast<const kj::byte*>(cells[i].data()), cells[i].size()});
+  header.setBytesCounted(records.counts.bytes_counted());
+  header.setDistinctBytes(records.counts.root().fanout);
+}
+
+void write_group(const EdgeGraph& graph, const EdgeGroup& group,
+                 schema::ExportCategory::Group::Builder to) {
+  to.setRating(group.rating);
+  const Edges edges = graph.edges(group);
+  if (edges.size == 0) return;
+  auto targets = to.initTargets(edges.size);
+  auto weights = to.initWeights(edges.size);
+  for (uint32_t i = 0; i < edges.size; ++i) {
+    targets.set(i, static_cast<uint32_t>(edges.targets[i]));
+    weights.set(i, edges.weights[i]);
+  }
+}
+
+void write_category(const Records& records, CategoryId id, schema::ExportCategory::Builder to) {
+  const EdgeGraph& followers = records.followers;
+  if (static_cast<uint64_t>(id) < followers.id_limit())
+    write_group(followers, *followers.groups(id), to.initFollowers());
+  const Category& category = records.vocabulary[id];
+  if (category.is_free()) return;
+  to.setText(as_data(records.vocabulary.text(id)));
+  to.setSplit(category.split);
+  to.setCreated(category.created);
+  to.setLastSeen(category.last_seen);
+  to.setFrequency(category.frequency);
+  to.setRecent(category.recent);
+  auto groups = to.initGroups(records.graph.groups_per_category());
+  for (unsigned i = 0; i < groups.size(); ++i)
+    write_group(records.graph, records.graph.groups(id)[i], groups[i]);
+}
+
+uint64_t rough_size(const Records& records, CategoryId id) {
+  uint64_t bytes = 256 + records.vocabulary[id].bytes;
+  for (uint32_t i = 0; i < records.graph.groups_per_category(); ++i)
+    bytes += 32 + 6 * records.graph.groups(id)[i].size;
+  return bytes;
+}
+
+void write_categories(const Records& records, ItemWriter& writer, const OnShare& on_share) {
+  const uint64_t limit = records.vocabulary.id_limit();
+  for (uint64_t first = 1, end = 1; first < limit; first = end) {
+    for (uint64_t bytes = 0; end < limit && bytes < kItemBytes; ++end)
+      bytes += rough_size(records, CategoryId(end));
+    writer.write([&](Item::Builder item) {
+      auto list = item.initCategories(end - first);
+      for (uint64_t id = first; id < end; ++id)
+        write_category(records, CategoryId(id), list[id - first]);
+    });
+    on_share(static_cast<double>(end) / limit);
+  }
+}
+
+void write_free_ids(const Vocabulary& vocabulary, ItemWriter& writer) {
+  for (uint64_t next = vocabulary.totals().first_free; next != 0;) {
+    std::vector<uint32_t> ids;
+    for (; next != 0 && ids.size() < kItemBytes / 4; next = vocabulary[CategoryId(next)].text)
+      ids.push_back(next);
+    writer.write([&](Item::Builder item) { item.setFreeIds({ids.data(), ids.size()}); });
+  }
+}
+
+void write_counts(const CountTrie& trie, ItemWriter& writer, const OnShare& on_share) {
+  std::string bytes, breadths;
+  std::vector<uint32_t> counts;
+  std::vector<uint16_t> fanouts;
+  uint64_t left = trie.size();
+  walk_counts(trie, trie.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
+    const CountNode node = siblings.nodes[place];
+    bytes += static_cast<char>(siblings.bytes[place]);
+    breadths += static_cast<char>(siblings.breadths[place]);
+    counts.push_back(uint32_t{node.count});
+    fanouts.push_back(uint16_t{node.fanout});
+    if (--left > 0 && bytes.size() < kItemBytes / 8) return true;
+    writer.write([&](Item::Builder item) {
+      auto to = item.initCounts();
+      to.setLastBytes(as_data(bytes));
+      to.setBreadths(as_data(breadths));
+      to.setCounts({counts.data(), counts.size()});
+      to.setFanouts({fanouts.data(), fanouts.size()});
+    });
+    on_share(1 - static_cast<double>(left) / trie.size());
+    bytes = breadths = "";
+    counts.clear();
+    fanouts.clear();
+    return true;
+  });
+}
+
+void write_pieces(std::string_view name, std::string_view bytes,
+                  Item::Piece::Builder (Item::Builder::*init)(), ItemWriter& writer) {
+  do {
+    const std::string_view part = bytes.substr(0, kItemBytes);
+    bytes.remove_prefix(part.size());
+    writer.write([&](Item::Builder item) {
+      auto piece = (item.*init)();
+      piece.setName(as_data(name));
+      piece.setBytes(as_data(part));
+      piece.setContinues(!bytes.empty());
+    });
+  } while (!bytes.empty());
+}
+
+}  // namespace
+
+void export_model(const std::filesystem::path& path, const ByteSink& sink,
+                  const InputTick& on_progress) {
+  MutableModel model(Store::scratch(path));
+  const Store& store = model.store();
+  ItemWriter writer(sink);
+  writer.write([&](Item::Builder item) {
+    write_header(store.is_new() ? nullptr : &model, item.initHeader());
+  });
+  const uint64_t counts = model.records().counts.pool().bytes(), graph = store.bytes() - counts;
+  const auto part = [&](uint64_t before, uint64_t size) {
+    return [&, before, size](double share) {
+      on_progress({before + static_cast<uint64_t>(share * size), graph + counts});
+    };
+  };
+  write_categories(model.records(), writer, part(0, graph));
+  write_free_ids(model.vocabulary(), writer);
+  write_counts(model.records().counts, writer, part(graph, counts));
+  for (const std::string& name : store.log_names()) {
+    for (const std::string& entry : store.log(name))
+      write_pieces(name, entry, &Item::Builder::initLogEntry, writer);
+  }
+  for (const auto& [key, value] : store.values())
+    write_pieces(key, value, &Item::Builder::initValue, writer);
+  writer.finish();
+}
+
+}  // namespace catena

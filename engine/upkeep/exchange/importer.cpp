@@ -1,0 +1,169 @@
+#include "engine/upkeep/exchange/importer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/input/files.h"
+#include "engine/upkeep/exchange/item_stream.h"
+#include "engine/upkeep/verify.h"
+#include "store/catalogue/message.h"
+#include "store/files/directory.h"
+
+namespace catena {
+namespace {
+
+using Item = schema::ExportItem;
+
+State state_of(schema::State::Reader state) {
+  capnp::MallocMessageBuilder message;
+  message.setRoot(state);
+  try {
+    return decode_state(to_bytes(message));
+  } catch (const Error& error) {
+    throw Unsound("its settings cannot be used: {}", error.what());
+  }
+}
+
+void take_group(schema::ExportCategory::Group::Reader from, EdgeGraph& graph, EdgeGroup& group) {
+  const auto targets = from.getTargets();
+  const auto weights = from.getWeights();
+  if (targets.size() > kMaxGroupSize || targets.size() != weights.size() ||
+      from.getRating() > kMaxRating)
+    throw Unsound("an edge group is out of range");
+  graph.move(group, targets.size());
+  group.size = targets.size();
+  group.rating = from.getRating();
+  graph.count_edges(group.size);
+  const MutableEdges edges = graph.edit(group);
+  for (uint32_t i = 0; i < edges.size; ++i) {
+    edges.targets[i] = CategoryId(targets[i]);
+    edges.weights[i] = weights[i];
+  }
+}
+
+}  // namespace
+
+void Importer::take(Item::Reader item) {
+  if (std::exchange(has_header_, true) == item.isHeader()) throw Unsound("it needs one header");
+  switch (item.which()) {
+    case Item::HEADER:
+      return take_header(item.getHeader());
+    case Item::CATEGORIES:
+      for (const auto category : item.getCategories()) take_category(category);
+      return;
+    case Item::FREE_IDS:
+      for (const uint32_t id : item.getFreeIds()) free_ids_.push_back(CategoryId(id));
+      if (free_ids_.size() > gaps_.size()) throw Unsound("it has too many free ids");
+      return;
+    case Item::COUNTS:
+      return take_counts(item.getCounts());
+    case Item::LOG_ENTRY:
+      return take_piece(item.getLogEntry(), false);
+    case Item::VALUE:
+      return take_piece(item.getValue(), true);
+    default:
+      throw Unsound("it has an item of an unknown kind");
+  }
+}
+
+Records& Importer::records() {
+  if (!model_) throw Unsound("it has records, but no settings");
+  return model_->records();
+}
+
+void Importer::take_header(Item::Header::Reader header) {
+  if (!header.hasState()) return;
+  State state = state_of(header.getState());
+  model_.emplace(std::move(store_), values_of(state.settings));
+  model_->state() = std::move(state);
+
+  *records().clock = {header.getEpisodes(), header.getCharacters(), header.getPeriodStart()};
+  const auto outcomes = header.getOutcomes();
+  if (outcomes.size() != records().outcomes.size()) throw Unsound("its outcomes are miscounted");
+  for (unsigned i = 0; i < outcomes.size(); ++i)
+    records().outcomes[i] = std::bit_cast<Outcome>(outcomes[i]);
+
+  const auto cells = records().fitted();
+  const auto fitted = header.getFitted();
+  for (unsigned i = 0; i < cells.size(); ++i) {
+    if (fitted.size() != cells.size() || fitted[i].size() != cells[i].size())
+      throw Unsound("its fitted numbers are miscounted");
+    std::memcpy(cells[i].data(), fitted[i].begin(), cells[i].size());
+  }
+  counts_.emplace(records().counts).begin(header.getBytesCounted(), header.getDistinctBytes());
+}
+
+void Importer::take_counts(Item::Counts::Reader from) {
+  const auto bytes = from.getLastBytes();
+  const auto breadths = from.getBreadths();
+  const auto counts = from.getCounts();
+  const auto fanouts = from.getFanouts();
+  if (!counts_ || breadths.size() != bytes.size() || counts.size() != bytes.size() ||
+      fanouts.size() != bytes.size())
+    throw Unsound("its counts have the wrong shape");
+  for (unsigned i = 0; i < bytes.size(); ++i)
+    counts_->append(bytes[i], breadths[i], counts[i], fanouts[i]);
+}
+
+void Importer::take_category(schema::ExportCategory::Reader from) {
+  Vocabulary& vocabulary = records().vocabulary;
+  EdgeGraph& graph = records().graph;
+  const std::string_view text = as_view(from.getText());
+  const auto groups = from.getGroups();
+  if (text.size() > kMaxCategoryBytes ||
+      groups.size() != (text.empty() ? 0 : graph.groups_per_category()))
+    throw Unsound("category {} has the wrong shape", vocabulary.id_limit());
+
+  // A stand-in keeps a free id until all are given out.
+  const CategoryId id = records().add_category(text.empty() ? "?" : text, model_->length_of(text),
+                                               from.getSplit(), from.getCreated());
+  if (text.empty()) gaps_.push_back(id);
+  vocabulary[id].last_seen = from.getLastSeen();
+  vocabulary[id].frequency = from.getFrequency();
+  vocabulary[id].recent = from.getRecent();
+
+  for (unsigned i = 0; i < groups.size(); ++i) take_group(groups[i], graph, graph.groups(id)[i]);
+  if (!from.hasFollowers()) return;
+  EdgeGraph& followers = records().followers;
+  followers.cover(vocabulary.id_limit());
+  take_group(from.getFollowers(), followers, *followers.groups(id));
+}
+
+void Importer::take_piece(Item::Piece::Reader piece, bool is_value) {
+  const std::string_view name = as_view(piece.getName());
+  if (is_value ? name.empty() || name.starts_with('.') : !is_plain_name(name))
+    throw Unsound("it has a name that is not allowed");
+  pieces_ += as_view(piece.getBytes());
+  if (piece.getContinues()) return;
+  is_value ? store().put(name, std::move(pieces_)) : store().append(name, pieces_);
+  pieces_.clear();
+}
+
+MutableModel* Importer::finish() {
+  if (!model_) {
+    store_.checkpoint("");
+    return nullptr;
+  }
+  if (!counts_->is_complete()) throw Unsound("some of its counts are missing");
+  std::vector<CategoryId> listed = free_ids_;
+  std::ranges::sort(listed);
+  if (listed != gaps_) throw Unsound("its free ids are not those of its empty categories");
+  std::ranges::reverse(free_ids_);  // the last one freed is the first reused
+  if (!free_ids_.empty()) model_->records().vocabulary.remove(free_ids_);
+  check_model(*model_);
+  model_->checkpoint();
+  return &*model_;
+}
+
+void import_model(const std::string& file, const std::filesystem::path& model,
+                  const InputTick& on_progress) {
+  Importer importer(Store::create(model));
+  try {
+    read_items(file, on_progress, [&](Item::Reader item) { importer.take(item); });
+    importer.finish();
+  } catch (const Unsound& flaw) {
+    throw Error("{}: is damaged: {}; export the model again", name_inputs({&file, 1}), flaw.what());
+  }
+}
+
+}  // namespace catena

@@ -1,0 +1,223 @@
+#include "engine/upkeep/merge/merge.h"
+
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "engine/learning/composer.h"
+#include "engine/model/budget.h"
+#include "engine/upkeep/merge/group_average.h"
+#include "engine/upkeep/merge/refusals.h"
+#include "engine/upkeep/merge/shared_vocabulary.h"
+#include "store/files/format.h"
+#include "store/records/count_sum.h"
+
+namespace catena {
+namespace {
+
+// Categories between looks at the budget.
+constexpr uint64_t kBeat = 256;
+
+// Adds one model after another to a new one, all but the counts.
+class Merger {
+ public:
+  // `episodes` are those of all the models together.
+  Merger(MutableModel& merged, uint64_t episodes, Bounds bounds)
+      : merged_(merged), into_(merged.records()), episodes_(episodes), bounds_(bounds) {}
+
+  // `step` gets the share of this model that is done.
+  void add(const Records& from, const CountSum::Step& step) {
+    if (from.clock->episodes > 0) {
+      add_outcomes(from);
+      average_fitted(from);
+    }
+    into_.clock->episodes += from.clock->episodes;
+    into_.clock->characters += from.clock->characters;
+
+    add_categories(from);
+    average_groups(from, step);
+    keep_in_budget(merged_, episodes_, bounds_);
+  }
+
+ private:
+  // Each model's last episodes get their share of the recent outcomes.
+  void add_outcomes(const Records& from) {
+    const double kept = std::min(1.0, static_cast<double>(kRecentEpisodes) / episodes_);
+    const uint64_t before = into_.clock->episodes, own = from.clock->episodes;
+    const uint64_t first = std::llround(kept * before), end = std::llround(kept * (before + own));
+    for (uint64_t i = first; i < end; ++i)
+      into_.outcomes[i] = from.outcomes[(own - (end - i)) % kRecentEpisodes];
+  }
+
+  void average_fitted(const Records& from) {
+    const double own = from.clock->episodes;
+    const auto share = static_cast<float>(own / (own + into_.clock->episodes));
+    const auto blend = [&](float& mean, float value) { mean += share * (value - mean); };
+    const auto blend_all = [&](auto& means, const auto& values) {
+      for (size_t i = 0; i < means.size(); ++i) blend(means[i], values[i]);
+    };
+    for (size_t row = 0; row < from.smoothing->shifts.size(); ++row) {
+      auto& means = into_.smoothing->shifts[row];
+      for (size_t i = 0; i < means.size(); ++i) {
+        blend(means[i].discount, from.smoothing->shifts[row][i].discount);
+        blend(means[i].strength, from.smoothing->shifts[row][i].strength);
+      }
+    }
+    blend_all(into_.line_ends->log_odds, from.line_ends->log_odds);
+    blend_all(into_.line_ends->evidence, from.line_ends->evidence);
+    blend_all(into_.rank_weights->shifts, from.rank_weights->shifts);
+    blend_all(into_.rank_weights->evidence, from.rank_weights->evidence);
+    blend_all(into_.lengths->targets, from.lengths->targets);
+    blend(into_.lengths->all_targets, from.lengths->all_targets);
+    blend_all(into_.lengths->easy, from.lengths->easy);
+    blend(into_.lengths->samples, from.lengths->samples);
+  }
+
+  // The models learned side by side, so each one's clock is stretched over the whole.
+  uint64_t stretched(uint64_t time, const Records& from) const {
+    const double share = static_cast<double>(time) / std::max<uint64_t>(from.clock->episodes, 1);
+    return std::min(static_cast<uint64_t>(share * episodes_), episodes_);
+  }
+
+  // Categories are the same if their texts are.
+  void add_categories(const Records& from) {
+    uint64_t done = 0;
+    from.vocabulary.for_each([&](CategoryId id) {
+      if (done++ % kBeat == 0) keep_in_budget(merged_, episodes_, bounds_);
+      const Category& other = from.vocabulary[id];
+      const std::string_view text = from.vocabulary.text(id);
+      CategoryId twin = into_.vocabulary.find(text);
+      if (twin == kNoCategory)
+        twin = into_.add_category(text, other.characters, other.split, episodes_);
+      Category& category = into_.vocabulary[twin];
+      category.frequency += other.frequency;
+      category.created = std::min<uint64_t>(category.created, stretched(other.created, from));
+      category.last_seen = std::max<uint64_t>(category.last_seen, stretched(other.last_seen, from));
+    });
+  }
+
+  // By id in `from`; kNoCategory for those that the budget has dropped.
+  std::vector<CategoryId> twins_of(const Records& from) const {
+    std::vector<CategoryId> twins(from.vocabulary.id_limit());
+    from.vocabulary.for_each([&](CategoryId id) {
+      twins[static_cast<size_t>(id)] = into_.vocabulary.find(from.vocabulary.text(id));
+    });
+    return twins;
+  }
+
+  void average_groups(const Records& from, const CountSum::Step& step) {
+    if (from.followers.id_limit() > 0) into_.followers.cover(into_.vocabulary.id_limit());
+    std::vector<CategoryId> twins = twins_of(from);
+    const UpdateRule rule(merged_.settings().rate, merged_.settings().ratings);
+    GroupAverage groups(into_.graph, from.graph, twins, rule);
+    GroupAverage followers(into_.followers, from.followers, twins, Composer::follower_rule());
+    for (uint64_t id = 0; id < twins.size(); ++id) {
+      if (id % kBeat == 0) {
+        if (keep_in_budget(merged_, episodes_, bounds_)) twins = twins_of(from);
+        step(static_cast<double>(id) / twins.size());
+      }
+      if (twins[id] == kNoCategory) continue;
+      const uint64_t theirs = from.vocabulary[CategoryId(id)].frequency;
+      const uint64_t ours = into_.vocabulary[twins[id]].frequency - theirs;
+      groups.join(CategoryId(id), ours, theirs);
+      if (id < from.followers.id_limit()) followers.join(CategoryId(id), ours, theirs);
+    }
+  }
+
+  MutableModel& merged_;
+  Records& into_;
+  uint64_t episodes_;
+  Bounds bounds_;
+};
+
+SettingValues settings_for(const std::deque<Part>& parts, const MergeOptions& options) {
+  Settings settings = parts.front().model.settings();
+  for (const Part& part : parts)
+    settings.memory = std::max(settings.memory, part.model.settings().memory);
+  SettingValues values = values_of(settings);
+  if (options.memory) values["memory"] = *options.memory;
+  return values;
+}
+
+// Returns the most passes that a part has made. Their histories are not that of the whole, which
+// begins with the merge.
+uint32_t copy_logs(const std::deque<Part>& parts, Store& store) {
+  uint32_t passes = 1;
+  std::set<std::string> lineage;
+  for (const Part& part : parts) {
+    for (const std::string& entry : part.model.log(kInputsLog)) store.append(kInputsLog, entry);
+    for (const HistoryPoint& point : part.model.history()) passes = std::max(passes, point.pass);
+    lineage.insert(part.lineage.begin(), part.lineage.end());
+  }
+  for (const std::string& name : lineage) store.append(kVocabularyLog, name);
+  return passes;
+}
+
+// A task is a few values of the catalogue, and needs nothing else of its model.
+void copy_tasks(const std::deque<Part>& parts, Store& store) {
+  std::map<std::string, std::pair<uint64_t, const Part*>> copied;
+  for (const Part& part : parts) {
+    for (auto& [key, value] : Snapshot(part.name).values()) {
+      const uint64_t digest = checksum(value);
+      const auto [earlier, is_new] = copied.try_emplace(key, digest, &part);
+      if (is_new) store.put(key, std::move(value));
+      if (earlier->second.first != digest)
+        throw Error(
+            "{} and {} have different tasks of one name ({}); remove one with cattask remove",
+            earlier->second.second->name, part.name, key);
+    }
+  }
+}
+
+}  // namespace
+
+HistoryPoint merge_models(std::span<const std::string> models, const std::filesystem::path& out,
+                          const MergeOptions& options) {
+  if (models.empty()) throw UsageError("there are no models to merge");
+  std::deque<Part> parts(models.begin(), models.end());
+  check_mergeable(parts);
+  if (!options.allow_repeats) check_disjoint(parts);
+
+  uint64_t episodes = 0, bytes = 0, counts = 0;
+  for (const Part& part : parts) {
+    episodes += part.model.records().clock->episodes;
+    bytes += counted_bytes(part.model.records());
+    counts += counted_bytes(part.model.records().counts);
+  }
+  uint64_t done = 0;
+  const auto next_steps = [&](uint64_t size) {
+    return [&, size, before = std::exchange(done, done + size)](double share) {
+      if (options.on_progress)
+        options.on_progress({before + static_cast<uint64_t>(share * size), bytes});
+    };
+  };
+
+  MutableModel merged(Store::create(out), settings_for(parts, options));
+  Records& records = merged.records();
+  records.clock->period_start = episodes;
+  records.lengths->lengthenings = parts.front().model.records().lengths->lengthenings;
+  const uint32_t passes = copy_logs(parts, merged.store());
+  copy_tasks(parts, merged.store());
+
+  // The graph leaves the counts what they may need, up to half of the budget. They take the rest.
+  const uint64_t limit = counted_limit(merged.settings().memory);
+  Merger merger(merged, episodes, {.reserved = std::min(counts, limit / 2)});
+  for (const Part& part : parts) {
+    const Records& from = part.model.records();
+    merger.add(from, next_steps(counted_bytes(from) - counted_bytes(from.counts)));
+  }
+  const uint64_t room = limit - std::min(limit, counted_bytes(records));
+  for (; !parts.empty(); parts.pop_front()) {
+    const Records& from = parts.front().model.records();
+    CountSum::add(records.counts, from.counts, room / CountTrie::kSlotBytes,
+                  next_steps(counted_bytes(from.counts)));
+  }
+  keep_in_budget(merged, episodes);
+
+  const HistoryPoint point = history_point(records, passes);
+  merged.store().append(kHistoryLog, encode(point));
+  merged.checkpoint();
+  return point;
+}
+
+}  // namespace catena

@@ -1,0 +1,73 @@
+#include "engine/upkeep/merge/refusals.h"
+
+#include <map>
+
+#include "engine/learning/aimed_length.h"
+
+namespace catena {
+namespace {
+
+void check_finished(const Part& part) {
+  if (!part.model.bookmark().marks.empty() || !part.model.stream().view.text.empty())
+    throw Error("{}: its training is unfinished; let it end, or run its cattrain command again",
+                part.name);
+}
+
+// Weights learned at different rates are on different scales.
+void check_settings(const Part& first, const Part& part) {
+  for (const Setting& setting : all_settings()) {
+    if (!setting.structural && setting.name != "rate") continue;
+    const std::string wanted = setting.show(first.model.settings());
+    if (const std::string found = setting.show(part.model.settings()); found != wanted)
+      throw Error("{0}: has --{1}={2}, but {3} has --{1}={4}; train them with the same settings",
+                  part.name, setting.name, found, first.name, wanted);
+  }
+}
+
+}  // namespace
+
+void check_mergeable(const std::deque<Part>& parts) {
+  const Part& first = parts.front();
+  const uint32_t length = aimed_length(*first.model.records().lengths);
+  for (const Part& part : parts) {
+    check_finished(part);
+    check_settings(first, part);
+    if (std::ranges::find_first_of(part.lineage, first.lineage) == part.lineage.end())
+      throw Error(
+          "{}: shares no vocabulary with {}, so the two cut text differently; start them from one "
+          "model with cattrain --vocabulary-from",
+          part.name, first.name);
+    if (const uint32_t own = aimed_length(*part.model.records().lengths); own != length)
+      throw Error(
+          "{}: composes categories of {} characters, but {} of {}; start them from one model with "
+          "cattrain --vocabulary-from",
+          part.name, own, first.name, length);
+  }
+}
+
+void check_disjoint(const std::deque<Part>& parts) {
+  std::map<std::pair<uint64_t, uint64_t>, const Part*> holders;
+  for (const Part& part : parts) {
+    std::map<std::pair<uint64_t, uint64_t>, const Part*> own;
+    for (const std::string& entry : part.model.log(kInputsLog))
+      for (const Mark& mark : decode_marks(entry))
+        if (!mark.alias) own[{mark.length, mark.digest}] = &part;
+
+    uint64_t bytes = 0, repeated = 0;
+    const Part* other = nullptr;
+    for (const auto& [text, holder] : own) {
+      bytes += text.first;
+      const auto [earlier, is_new] = holders.emplace(text, holder);
+      if (is_new) continue;
+      repeated += text.first;
+      other = earlier->second;
+    }
+    if (other != nullptr && 100 * repeated > bytes)
+      throw Error(
+          "{}: {} of its {} bytes of text are in {} or another of the models too, and would count "
+          "twice; train on separate shards, or give --allow-repeats",
+          part.name, repeated, bytes, other->name);
+  }
+}
+
+}  // namespace catena

@@ -1,0 +1,7 @@
+.PHONY: bench-input
+bench: bench-input
+
+bench-input: configure
+	@.ci/install test
+	@$(COMPILE) read_input
+	tests/bench/input/run.sh $(BUILD)/tests/read_input $(DATA)

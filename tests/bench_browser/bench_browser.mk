@@ -1,6 +1,0 @@
-.PHONY: bench-browser
-
-# make bench-browser MODEL=model TEXT=file
-bench-browser: all
-	@.ci/install demo
-	/usr/bin/python3 tests/bench_browser/run.py $(BIN)/catinspect $(MODEL) $(TEXT)

@@ -1,2 +1,0 @@
-add_executable(read_input read_input.cpp)
-target_link_libraries(read_input PRIVATE catena_shell)

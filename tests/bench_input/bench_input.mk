@@ -1,7 +1,0 @@
-.PHONY: bench-input
-bench: bench-input
-
-bench-input: configure
-	@.ci/install test
-	@$(COMPILE) read_input
-	tests/bench_input/run.sh $(BUILD)/tests/read_input $(DATA)

@@ -1,7 +1,0 @@
-.PHONY: bench-python
-bench: bench-python
-
-bench-python: all python
-	@.ci/install test-python
-	$(BENCH_PYTHON) tests/bench_python/run.py $(BIN) \
-	  '$(or $(DATA),$(error give the data folder, as in: make bench-python DATA=folder))' $(PARTS)
