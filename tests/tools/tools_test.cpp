@@ -44,7 +44,7 @@ TEST_CASE("the main job: train from a pipe, inspect, evaluate", "[tools]") {
   CHECK(node["is_category"]);
   CHECK(node["frequency"] == top["frequency"]);
   CHECK(node["parts"][0]["text"].get<std::string>() + node["parts"][1]["text"].get<std::string>() ==
-        top["text"]);
+        top["text"].get<std::string>());
   REQUIRE(node["groups"].size() == 6);
   CHECK(node["groups"][0]["position"] == -3);
   CHECK(node["groups"][2]["edges"][0]["weight"] > 0);
