@@ -5,6 +5,7 @@
 #include <array>
 
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -38,8 +39,8 @@ class ConvertedStream : public ByteStream {
   ConvertedStream(const InputFile& file, const std::string& encoding)
       : file_(file), encoding_(encoding), from_(open_converter(encoding)) {
     if (from_.isNull())
-      throw Error("{}: the encoding \"{}\" is unknown; name the right one with --encoding",
-                  file.name, encoding);
+      throw Error("{}: the encoding \"{}\" is unknown; name the right one with {}", file.name,
+                  encoding, option_name("encoding"));
   }
 
  private:
@@ -60,9 +61,8 @@ class ConvertedStream : public ByteStream {
         throw Error("{}: not valid {}: it ends inside a character, as if cut short", file_.name,
                     encoding_);
       if (U_FAILURE(status))
-        throw Error(
-            "{}: not valid {} near byte {}; name its encoding with --encoding, or use --bytes",
-            file_.name, encoding_, offset_);
+        throw Error("{}: not valid {} near byte {}; name its encoding with {}, or use {}",
+                    file_.name, encoding_, offset_, option_name("encoding"), option_name("bytes"));
       flushed_ = input.empty();
     }
     return {buffer_.data(), out};
@@ -84,8 +84,8 @@ class ConvertedStream : public ByteStream {
 
 void check_encoding(const std::string& encoding) {
   if (!encoding.empty() && open_converter(encoding).isNull())
-    throw UsageError("--encoding {}: unknown; use a name such as latin1, windows-1252 or shift_jis",
-                     encoding);
+    throw UsageError("{} {}: unknown; use a name such as latin1, windows-1252 or shift_jis",
+                     option_name("encoding"), encoding);
 }
 
 TextStream::TextStream(const InputFile& file, const InputOptions& options)

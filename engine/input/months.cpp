@@ -8,6 +8,7 @@
 
 #include "engine/text/ascii.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -79,9 +80,9 @@ std::string month_by_any(std::string_view date, std::span<const char* const> for
     if (month.empty()) month = other;
     if (!other.empty() && other != month)
       throw Error(
-          "the date \"{0}\" could be in {1} or {2}; say which with --date-format, as in "
-          "%d{3}%m{3}%Y or %m{3}%d{3}%Y",
-          date, month, other, date[date.find_first_not_of(kDigits)]);
+          "the date \"{0}\" could be in {1} or {2}; say which with {4}, as in %d{3}%m{3}%Y or "
+          "%m{3}%d{3}%Y",
+          date, month, other, date[date.find_first_not_of(kDigits)], option_name("date-format"));
   }
   return month;
 }
@@ -104,7 +105,8 @@ std::string month_of_date(std::string_view date, const std::string& format) {
   if (!format.empty()) {
     std::string month = parse(std::string(date), format.c_str());
     if (month.empty())
-      throw Error("the date \"{}\" gives no year and month under --date-format {}", date, format);
+      throw Error("the date \"{}\" gives no year and month under {} {}", date,
+                  option_name("date-format"), format);
     return month;
   }
   const std::string_view digits = date.substr(0, date.find_first_not_of(kDigits));
@@ -113,9 +115,9 @@ std::string month_of_date(std::string_view date, const std::string& format) {
   if (month.empty() && digits.size() <= 4) month = month_by_any(date, kWithoutDay, true);
   if (month.empty())
     throw Error(
-        "cannot tell the year and month of \"{}\"; spell out the form of the dates with "
-        "--date-format, as in %d/%m/%y",
-        date);
+        "cannot tell the year and month of \"{}\"; spell out the form of the dates with {}, as in "
+        "%d/%m/%y",
+        date, option_name("date-format"));
   return month;
 }
 
@@ -134,9 +136,8 @@ std::string month_of_path(std::string_view path) {
 }
 
 void fail_unknown_month(std::string_view file) {
-  throw Error(
-      "{}: its month is unknown; name the file like 1987-06.txt, or give --field and --date-field",
-      file);
+  throw Error("{}: its month is unknown; name the file like 1987-06.txt, or give {} and {}", file,
+              option_name("field"), option_name("date-field"));
 }
 
 MonthList::MonthList(std::string_view option, std::string_view list) {

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "store/names.h"
+
 // A month is a string such as "1987-06", so months sort by time.
 namespace catena {
 
@@ -36,7 +38,7 @@ class MonthList {
 class MonthSelection {
  public:
   MonthSelection(std::string_view wanted, std::string_view skipped)
-      : wanted_("--months", wanted), skipped_("--skip-months", skipped) {}
+      : wanted_(option_name("months"), wanted), skipped_(option_name("skip-months"), skipped) {}
 
   bool is_active() const { return !wanted_.empty() || !skipped_.empty(); }
   bool admits(std::string_view month) const {

@@ -8,6 +8,7 @@
 #include "engine/input/months.h"
 #include "engine/text/ascii.h"
 #include "store/error.h"
+#include "store/names.h"
 #include "store/strings.h"
 
 namespace catena {
@@ -38,9 +39,8 @@ class Selection {
     if (any_admitted_ || !months_.is_active()) return;
     if (seen_.empty())
       throw Error(
-          "{}: nothing in it has a month; name the files like 1987-06.txt, or give --field "
-          "and --date-field",
-          inputs);
+          "{}: nothing in it has a month; name the files like 1987-06.txt, or give {} and {}",
+          inputs, option_name("field"), option_name("date-field"));
     throw Error("{}: nothing is in the months selected; it has {}", inputs,
                 seen_.size() > kNamesInMessage
                     ? std::format("months from {} to {}", *seen_.begin(), *seen_.rbegin())
@@ -91,8 +91,8 @@ class FieldReader : public RecordSink {
 
   void check_found(const std::string& inputs) const {
     if (any_file_ && !any_has_field_)
-      throw Error("{}: no element, attribute, key or column is named \"{}\"; check --field", inputs,
-                  options_.field);
+      throw Error("{}: no element, attribute, key or column is named \"{}\"; check {}", inputs,
+                  options_.field, option_name("field"));
   }
 
  private:
@@ -160,13 +160,13 @@ class FieldReader : public RecordSink {
       if (name != names_.back() || ascii::trimmed(value).empty()) continue;
       const std::string other = month_of_date(value, options_.date_format);
       if (!month.empty() && other != month)
-        throw Error("the record has dates in {} and {}; choose a --date-field that occurs once",
-                    month, other);
+        throw Error("the record has dates in {} and {}; choose a {} that occurs once", month, other,
+                    option_name("date-field"));
       month = other;
     }
     if (month.empty())
-      throw Error("the record has no date in \"{}\"; check --date-field, or mend the record",
-                  options_.date_field);
+      throw Error("the record has no date in \"{}\"; check {}, or mend the record",
+                  options_.date_field, option_name("date-field"));
     return month;
   } catch (const Error& error) {
     throw Error("{}: {}", place.str(), error.what());
@@ -197,11 +197,13 @@ class FieldReader : public RecordSink {
 
 void check_options(const InputOptions& options) {
   if (options.bytes && !options.encoding.empty())
-    throw UsageError("--encoding cannot apply to input taken as bytes; drop one of the two");
+    throw UsageError("{} cannot apply to input taken as bytes; drop one of the two",
+                     option_name("encoding"));
   if (options.field.empty() && !options.date_field.empty())
-    throw UsageError("--date-field needs --field, to say where each record's text is");
+    throw UsageError("{} needs {}, to say where each record's text is", option_name("date-field"),
+                     option_name("field"));
   if (options.date_field.empty() && !options.date_format.empty())
-    throw UsageError("--date-format needs --date-field");
+    throw UsageError("{} needs {}", option_name("date-format"), option_name("date-field"));
   check_encoding(options.encoding);
   [[maybe_unused]] const Selection parsed(options);
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "engine/text/words.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -34,7 +35,8 @@ bool has_phrases(const Model& model) {
 
 void require_phrases(const Model& model) {
   if (!has_phrases(model))
-    throw Error("this model's categories are not phrases; train one with --compose phrases");
+    throw Error("this model's categories are not phrases; train one with {}",
+                option_name("compose", "phrases"));
 }
 
 std::vector<Phrase> all_phrases(const Model& model) {

@@ -9,17 +9,18 @@
 #include <vector>
 
 #include "store/error.h"
+#include "store/names.h"
 #include "store/records/count_trie.h"
 
 namespace catena {
 namespace {
 
 template <class Number>
-Number number_in(std::string_view name, std::string_view text, Number least, Number most) {
+Number number_in(std::string_view what, std::string_view text, Number least, Number most) {
   Number value{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error == std::errc{} && end == text.end() && value >= least && value <= most) return value;
-  throw UsageError("--{} takes a {}number from {} to {}, not '{}'", name,
+  throw UsageError("{} takes a {}number from {} to {}, not '{}'", what,
                    std::is_integral_v<Number> ? "whole " : "", least, most, text);
 }
 
@@ -31,7 +32,7 @@ Setting number(std::string_view name, Number Settings::* member, std::type_ident
           help,
           structural,
           [=](Settings& settings, std::string_view text) {
-            settings.*member = number_in(name, text, least, most);
+            settings.*member = number_in(option_name(name), text, least, most);
           },
           [=](const Settings& settings) { return std::format("{}", settings.*member); }};
 }
@@ -45,7 +46,7 @@ Setting toggle(std::string_view name, bool Settings::* member, bool meaning, boo
           structural,
           [=](Settings& settings, std::string_view text) {
             if (text != "true" && text != "false")
-              throw UsageError("--{} is true or false, not '{}'", name, text);
+              throw UsageError("{} is true or false, not '{}'", option_name(name), text);
             settings.*member = (text == "true") == meaning;
           },
           [=](const Settings& settings) { return std::format("{}", settings.*member == meaning); }};
@@ -72,12 +73,12 @@ void parse_composition(Settings& settings, std::string_view text) {
   const auto known = std::ranges::find(kMethods, text.substr(0, colon), &MethodName::name);
   if (known == kMethods.end() || (known->least < known->most) != (colon != text.npos))
     throw UsageError(
-        "--compose takes auto, phrases, none, or a method and its threshold such as bound:4, "
-        "frac:0.01, improve:-3 or mu:50, not '{}'",
-        text);
+        "{} takes auto, phrases, none, or a method and its threshold such as bound:4, frac:0.01, "
+        "improve:-3 or mu:50, not '{}'",
+        option_name("compose"), text);
   settings.compose = {known->method, 0};
   if (colon == text.npos) return;
-  const std::string name = std::format("compose {}", known->name);
+  const std::string name = option_name("compose", known->name);
   const std::string_view value = text.substr(colon + 1);
   settings.compose.threshold = known->method == Composition::Method::kBound
                                    ? number_in<int>(name, value, known->least, known->most)
@@ -100,7 +101,8 @@ void parse_memory(Settings& settings, std::string_view text) {
   const double bytes = std::ldexp(amount, 10 * static_cast<int>(power + 1));
   const std::string_view rest = unit.substr(power == unit.npos ? 0 : 1);
   if (!(rest.empty() || rest == "B" || rest == "iB") || !(bytes >= 0x1p25 && bytes <= 0x1p50))
-    throw UsageError("--memory takes a size from 32M to 1024T, such as 500M or 4G, not '{}'", text);
+    throw UsageError("{} takes a size from 32M to 1024T, such as 500M or 4G, not '{}'",
+                     option_name("memory"), text);
   settings.memory = static_cast<uint64_t>(bytes) >> 20 << 20;
 }
 
@@ -112,7 +114,8 @@ std::string show_memory(const Settings& settings) {
 Settings preset_named(std::string_view name) {
   Settings settings;
   if (name == "default") return settings;
-  if (name != "paper") throw UsageError("--preset takes default or paper, not '{}'", name);
+  if (name != "paper")
+    throw UsageError("{} takes default or paper, not '{}'", option_name("preset"), name);
   settings.preset = name;
   settings.compose = {Composition::Method::kBound, 5};
   settings.left = settings.right = 3;
@@ -127,7 +130,8 @@ Settings with_values(Settings settings, const SettingValues& values) {
     if (setting == all_settings().end()) throw UsageError("there is no setting '{}'", name);
     setting->parse(settings, value);
   }
-  if (settings.positions() == 0) throw UsageError("--left and --right cannot both be 0");
+  if (settings.positions() == 0)
+    throw UsageError("{} and {} cannot both be 0", option_name("left"), option_name("right"));
   return settings;
 }
 
@@ -173,9 +177,9 @@ Settings changed_settings(const Settings& stored, const SettingValues& asked) {
   for (const Setting& setting : all_settings())
     if (setting.structural && setting.show(changed) != setting.show(stored))
       throw UsageError(
-          "the model was created with --{}={}, which cannot change; "
+          "the model was created with {}={}, which cannot change; "
           "leave the option out, or train a new model",
-          setting.name, setting.show(stored));
+          option_name(setting.name), setting.show(stored));
   return changed;
 }
 

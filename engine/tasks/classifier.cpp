@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -35,7 +36,8 @@ std::vector<Prediction> Classifier::predict(const Examples& examples, size_t evi
     throw Error("the task \"{}\" takes {}, not {}", summary().name, describe(summary().layout.form),
                 describe(examples.layout.form));
   if (evidence > 0 && direct_.expansion.kernel.type != KernelType::linear)
-    throw UsageError("only a linear task can show its evidence; learn it with --kernel linear");
+    throw UsageError("only a linear task can show its evidence; learn it with {}",
+                     option_name("kernel", "linear"));
 
   const Table counted = text_features_.count(examples.texts);
   const Table& table = examples.is_text() ? counted : examples.table;

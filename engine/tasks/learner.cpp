@@ -7,6 +7,7 @@
 #include "engine/tasks/storage/model_categories.h"
 #include "engine/tasks/transfer/methods.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -108,11 +109,11 @@ void TaskLearner::check(const Recipe& recipe) const {
     if (value && !(*value >= 1e-30 && *value <= 1e12))
       throw UsageError("{} must be above 0 and at most 1e12", option);
   };
-  check_range("--cost", recipe.settings.cost);
-  check_range("--gamma", recipe.settings.gamma);
-  check_range("--divergence", recipe.divergence);
+  check_range(option_name("cost"), recipe.settings.cost);
+  check_range(option_name("gamma"), recipe.settings.gamma);
+  check_range(option_name("divergence"), recipe.divergence);
   if (recipe.settings.gamma && recipe.settings.kernel == KernelType::linear)
-    throw UsageError("the linear kernel has no --gamma; leave out one of them");
+    throw UsageError("the linear kernel has no {}; leave out one of them", option_name("gamma"));
   for (const std::string& source : recipe.sources) store_.require(source);
 }
 

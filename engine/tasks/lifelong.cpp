@@ -5,6 +5,7 @@
 
 #include "engine/tasks/classifier.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -27,7 +28,8 @@ void arrange(Lesson& lesson, uint32_t seed) {
       order.emplace_back(i < 2 ? i - 2.0 : (i + 0.5) / rows.size(), rows[i]);
   }
   if (!lesson.test && held.empty())
-    throw Error("the task \"{}\" has too few rows to hold any out; give it --test", lesson.name);
+    throw Error("the task \"{}\" has too few rows to hold any out; give it {}", lesson.name,
+                option_name("test"));
   std::ranges::sort(order);
   learned.reserve(order.size());
   for (const auto& [place, row] : order) learned.push_back(row);

@@ -7,6 +7,7 @@
 #include "engine/tasks/examples/example_builder.h"
 #include "engine/text/ascii.h"
 #include "engine/text/unicode.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 
@@ -21,11 +22,11 @@ std::vector<std::string> remarks_on_labels(const Examples& examples) {
     const auto [first, added] =
         spellings.emplace(case_folded(ascii::trimmed(classes[label], " .'\"")), label);
     if (added) continue;
-    remarks.push_back(std::format(
-        "{} and {} are two classes, with {} and {} rows; if they are one, spell them alike and "
-        "learn again with --replace",
-        excerpt(classes[first->second]), excerpt(classes[label]), rows[first->second].size(),
-        rows[label].size()));
+    remarks.push_back(
+        std::format("{} and {} are two classes, with {} and {} rows; if they are one, spell them "
+                    "alike and learn again with {}",
+                    excerpt(classes[first->second]), excerpt(classes[label]),
+                    rows[first->second].size(), rows[label].size(), option_name("replace")));
   }
 
   const size_t lone = std::ranges::count_if(rows, [](const auto& of) { return of.size() == 1; });

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "engine/evaluation/evaluator.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -58,8 +59,8 @@ bool Trainer::run() {
     return complete;
   } catch (const std::bad_alloc&) {
     fail(std::format("the machine has too little memory for the model to grow past {} MB; free "
-                     "some, or lower --memory",
-                     model_.store().bytes() >> 20),
+                     "some, or lower {}",
+                     model_.store().bytes() >> 20, option_name("memory")),
          unsaved_);
   } catch (const UsageError&) {
     throw;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -67,11 +68,14 @@ bool is_model(const std::string& path) {
 
 void require_model(const std::string& path) {
   if (is_model(path)) return;
-  if (!identify(path)) throw Error("{}: no such model; cattrain creates one", path);
+  if (!identify(path))
+    throw Error("{}: no such model; {} creates one", path, command_name("train"));
   if (is_directory(path) && may_become_model(path)) {
-    throw Error("{}: is not a Catena model yet: it has no checkpoint; cattrain creates one", path);
+    throw Error("{}: is not a Catena model yet: it has no checkpoint; {} creates one", path,
+                command_name("train"));
   }
-  if (!is_model(path)) throw_no_model(path, "name a directory that cattrain has made");
+  if (!is_model(path))
+    throw_no_model(path, std::format("name a directory that {} has made", command_name("train")));
 }
 
 uint64_t disk_use(const std::string& model) {

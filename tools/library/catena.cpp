@@ -3,10 +3,13 @@
 #include "engine/prediction/gap_filler.h"
 #include "engine/prediction/novelty.h"
 #include "engine/prediction/segmenter.h"
+#include "store/names.h"
 #include "tools/library/jobs.h"
 
 namespace catena::api {
 namespace {
+
+[[gnu::constructor]] void on_loading() { spell_names_for(FrontEnd::kLibrary); }
 
 Size size_of(const Trained& trained) {
   return {trained.point.categories, trained.point.edges, trained.point.episodes};

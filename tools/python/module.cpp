@@ -5,6 +5,7 @@
 
 #include "engine/prediction/segmenter.h"
 #include "store/error.h"
+#include "store/names.h"
 #include "tools/cli/task_views.h"
 #include "tools/cli/views.h"
 #include "tools/python/conversion.h"
@@ -252,6 +253,7 @@ void translate(std::exception_ptr thrown) {
 }  // namespace
 
 PYBIND11_MODULE(_native, module) {
+  spell_names_for(FrontEnd::kPython);
   module.attr("version") = CATENA_VERSION;
   py::register_local_exception_translator(translate);
   module.def("train", train, Released());

@@ -6,6 +6,7 @@
 #include <format>
 
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 
@@ -36,17 +37,18 @@ ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout,
   }
   examples_.layout = *layout;
   if (!options.positive.empty() && options.positive != layout->positive)
-    throw UsageError("--positive {} is not how the task was learned; use --replace",
-                     options.positive);
+    throw UsageError("{} {} is not how the task was learned; use {}", option_name("positive"),
+                     options.positive, option_name("replace"));
   const auto refuse = [](std::string_view option, const std::vector<std::string>& given,
                          const std::vector<std::string>& learned) {
     const auto name = std::ranges::find_first_of(given, learned);
     if (name != given.end())
-      throw UsageError("{} {} is not how the task was learned; use --replace", option, *name);
+      throw UsageError("{} {} is not how the task was learned; use {}", option, *name,
+                       option_name("replace"));
   };
-  refuse("--ignore", options.ignore, layout->numbers);
-  refuse("--ignore", options.ignore, layout->choices);
-  refuse("--categorical", options.choices, layout->numbers);
+  refuse(option_name("ignore"), options.ignore, layout->numbers);
+  refuse(option_name("ignore"), options.ignore, layout->choices);
+  refuse(option_name("categorical"), options.choices, layout->numbers);
 }
 
 void ExampleBuilder::expect(Form form, const Place& place) {
@@ -54,8 +56,8 @@ void ExampleBuilder::expect(Form form, const Place& place) {
     throw Error("{}: this row has {}, but the task takes {}; give it rows of that kind",
                 place.str(), describe(form), describe(layout().form));
   if (form == Form::indexed && !(options_.ignore.empty() && options_.choices.empty()))
-    throw UsageError("{}: --ignore and --categorical need named columns, and LIBSVM has none",
-                     place.str());
+    throw UsageError("{}: {} and {} need named columns, and LIBSVM has none", place.str(),
+                     option_name("ignore"), option_name("categorical"));
   layout().form = form;
   settled_ = true;
 }
@@ -95,8 +97,8 @@ uint32_t ExampleBuilder::class_of(const Place& place, std::span<const std::strin
   if (labels.empty() || labels[0].empty())
     throw Error("{}: the row has no label; give it one or remove it", place.str());
   if (labels.size() > 1)
-    throw Error("{}: the row has {} labels; learn a task for each label, with --positive LABEL",
-                place.str(), labels.size());
+    throw Error("{}: the row has {} labels; learn a task for each label, with {} LABEL",
+                place.str(), labels.size(), option_name("positive"));
   const uint32_t id = examples_.classes.id(labels[0]);
   if (id >= kMostClasses)
     throw Error("{}: {} makes more than {} different labels; check that these are the classes",

@@ -7,6 +7,7 @@
 #include "engine/tasks/examples/record_syntax.h"
 #include "engine/text/ascii.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -131,8 +132,8 @@ Examples read_examples(std::span<const std::string> files, const ReadOptions& op
   if (layout != nullptr) return examples;
   if (examples.classes.size() == 1 && !options.positive.empty() &&
       examples.classes[0] != options.positive)
-    throw Error("{}: no row up to this, the last, has the label {}; check --positive",
-                sink.place().str(), excerpt(options.positive));
+    throw Error("{}: no row up to this, the last, has the label {}; check {}", sink.place().str(),
+                excerpt(options.positive), option_name("positive"));
   if (examples.classes.size() == 1)
     throw Error("{}: every row up to this, the last, has the label {}; a task needs two classes",
                 sink.place().str(), excerpt(examples.classes[0]));

@@ -7,6 +7,7 @@
 #include "engine/text/ascii.h"
 #include "engine/text/unicode.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -90,9 +91,10 @@ void RecordParser::find_label(const Place& place) {
       if (label_.empty()) label_ = field_named(name);
   }
   if (label_.empty() && builder_.needs_labels() && !no_label_) {
-    no_label_ =
-        lack(place, asked.empty() ? "label" : asked,
-             "name the one with the labels with --label, and put nothing above a table's header");
+    no_label_ = lack(
+        place, asked.empty() ? "label" : asked,
+        std::format("name the one with the labels with {}, and put nothing above a table's header",
+                    option_name("label")));
     // With --positive a row may have no labels, and JSON's empty array leaves no field.
     if (builder_.layout().positive.empty() || format_ != Format::json) finish();
   }
@@ -117,7 +119,7 @@ void RecordParser::find_text(const Place& place, std::span<const Field> fields) 
   }
   if (field_named(text_).empty())
     throw lack(place, !text_.empty() ? text_ : (asked.empty() ? "text" : asked),
-               "name the one with the text with --field");
+               std::format("name the one with the text with {}", option_name("field")));
   if (text_ == label_) throw UsageError("\"{}\" cannot be both the text and the label", text_);
   if (!builder_.settled()) builder_.layout().text = text_;
   for (Slot& slot : slots_)
@@ -128,7 +130,10 @@ void RecordParser::choose_features(const Place& place, std::span<const Field> fi
   const ReadOptions& options = builder_.options();
   for (const auto* names : {&options.ignore, &options.choices})
     for (const std::string& name : *names)
-      if (field_named(name) != name) throw lack(place, name, "check --ignore and --categorical");
+      if (field_named(name) != name)
+        throw lack(
+            place, name,
+            std::format("check {} and {}", option_name("ignore"), option_name("categorical")));
 
   Layout& layout = builder_.layout();
   for (size_t i = 0; i < slots_.size(); ++i) {
@@ -157,8 +162,8 @@ void RecordParser::find_features(const Place& place) {
   for (const std::string& feature : builder_.layout().choices) assign(feature, Role::choice);
   for (const Slot& slot : slots_)
     if (builder_.guessing() && slot.role == Role::unused && !is_ignored(slot))
-      throw Error("{}: \"{}\" has no value in the first row; give it one there, or use --ignore {}",
-                  place.str(), slot.feature, slot.field);
+      throw Error("{}: \"{}\" has no value in the first row; give it one there, or use {} {}",
+                  place.str(), slot.feature, option_name("ignore"), slot.field);
 }
 
 // A row's number, which has no name in a file from pandas or R, says nothing about new rows.
@@ -191,15 +196,15 @@ void RecordParser::check_choice(const Place& place, const Slot& slot, std::strin
   if (has(builder_.options().choices, slot.field)) return;
   if (resembles_prose(cell))
     throw Error(
-        "{0}: \"{1}\" holds running text; classify it with --field {1}, or use "
-        "--ignore {1} or --categorical {1}",
-        place.str(), slot.field);
+        "{0}: \"{1}\" holds running text; classify it with {2} {1}, or use {3} {1} or {4} {1}",
+        place.str(), slot.field, option_name("field"), option_name("ignore"),
+        option_name("categorical"));
   std::string_view rest = cell;
   if (take_number(rest) && rest.empty())
     throw Error(
-        "{0}: \"{1}\" has a number here but not in the first row; correct that row, or use "
-        "--ignore {1} or --categorical {1}",
-        place.str(), slot.field);
+        "{0}: \"{1}\" has a number here but not in the first row; correct that row, or use {2} {1} "
+        "or {3} {1}",
+        place.str(), slot.field, option_name("ignore"), option_name("categorical"));
 }
 
 float RecordParser::number(const Place& place, const Slot& slot, std::string_view cell) const {
@@ -213,11 +218,12 @@ float RecordParser::number(const Place& place, const Slot& slot, std::string_vie
   if (value && rest.empty()) return *value;
   if (value && rest.starts_with(','))
     throw Error(
-        "{}: {} in \"{}\" could be read two ways; remove thousands separators, and use "
-        "--decimal-comma if and only if 1,5 is one and a half",
-        place.str(), excerpt(cell), slot.feature);
-  throw Error("{0}: in \"{1}\", {2}; correct it, or learn with --ignore {3} or --categorical {3}",
-              place.str(), slot.feature, number_complaint(cell), slot.field);
+        "{}: {} in \"{}\" could be read two ways; remove thousands separators, and use {} if and "
+        "only if 1,5 is one and a half",
+        place.str(), excerpt(cell), slot.feature, option_name("decimal-comma"));
+  throw Error("{0}: in \"{1}\", {2}; correct it, or learn with {4} {3} or {5} {3}", place.str(),
+              slot.feature, number_complaint(cell), slot.field, option_name("ignore"),
+              option_name("categorical"));
 }
 
 }  // namespace catena::tasks

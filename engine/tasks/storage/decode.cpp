@@ -5,6 +5,7 @@
 #include "schema/task.capnp.h"
 #include "store/catalogue/message.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -12,7 +13,9 @@ namespace {
 namespace wire = schema::task;
 
 void check(bool sound) {
-  if (!sound) throw Error("a stored task does not hold together; learn it again with --replace");
+  if (!sound)
+    throw Error("a stored task does not hold together; learn it again with {}",
+                option_name("replace"));
 }
 
 std::string read(capnp::Data::Reader in) { return std::string(as_view(in)); }

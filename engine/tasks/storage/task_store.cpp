@@ -11,6 +11,7 @@
 #include "store/checkpoints/store.h"
 #include "store/error.h"
 #include "store/files/directory.h"
+#include "store/names.h"
 
 namespace catena::tasks {
 namespace {
@@ -23,7 +24,9 @@ constexpr const char* kSources = "tasks/source/";
 
 std::string value_of(const Transaction& view, const std::string& key) {
   std::optional<std::string> value = view.get(key);
-  if (!value) throw Error("the catalogue lacks {}; learn the task again with --replace", key);
+  if (!value)
+    throw Error("the catalogue lacks {}; learn the task again with {}", key,
+                option_name("replace"));
   return std::move(*value);
 }
 
@@ -83,13 +86,13 @@ void TaskStore::read(const std::function<void(const Transaction&)>& job) const {
 }
 
 void TaskStore::fail_missing(const std::string& name) const {
-  throw Error("{0} has no task \"{1}\"; see those it has with: cattask list {0}", model_.string(),
-              name);
+  throw Error("{0} has no task \"{1}\"; see those it has with: {2} {0}", model_.string(), name,
+              command_name("task list"));
 }
 
 void TaskStore::fail_taken(const std::string& name) const {
-  throw Error("{} has a task \"{}\" already; use --add or --replace, or another name",
-              model_.string(), name);
+  throw Error("{} has a task \"{}\" already; use {} or {}, or another name", model_.string(), name,
+              option_name("add"), option_name("replace"));
 }
 
 void TaskStore::require(const std::string& name) const {

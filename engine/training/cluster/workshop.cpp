@@ -4,6 +4,7 @@
 #include <format>
 
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -21,8 +22,8 @@ Workshop::Workshop(const fs::path& folder, uint32_t rank, uint64_t job)
   make_directory(root_);
   lock_ = File(root_, File::Mode::kRead);
   if (!lock_.try_lock_exclusively())
-    throw Error("{}: another job is using it; wait for that, or give another --scratch",
-                root_.string());
+    throw Error("{}: another job is using it; wait for that, or give another {}", root_.string(),
+                option_name("scratch"));
 
   const std::string label = *this / std::format("job-{:016x}", job);
   if (fs::exists(label)) return;

@@ -8,6 +8,7 @@
 #include "store/catalogue/message.h"
 #include "store/error.h"
 #include "store/files/format.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -107,7 +108,8 @@ void read_items(const std::string& file, const InputTick& on_progress,
     if (items > 0) throw Unsound("an item is malformed");
   }
   if (!whole)
-    throw Error("{}: is not a Catena export; catexport makes one", name_inputs({&file, 1}));
+    throw Error("{}: is not a Catena export; {} makes one", name_inputs({&file, 1}),
+                command_name("export"));
 }
 
 }  // namespace catena

@@ -10,6 +10,7 @@
 #include "engine/upkeep/merge/refusals.h"
 #include "engine/upkeep/merge/shared_vocabulary.h"
 #include "store/files/format.h"
+#include "store/names.h"
 #include "store/records/count_sum.h"
 
 namespace catena {
@@ -162,9 +163,8 @@ void copy_tasks(const std::deque<Part>& parts, Store& store) {
       const auto [earlier, is_new] = copied.try_emplace(key, digest, &part);
       if (is_new) store.put(key, std::move(value));
       if (earlier->second.first != digest)
-        throw Error(
-            "{} and {} have different tasks of one name ({}); remove one with cattask remove",
-            earlier->second.second->name, part.name, key);
+        throw Error("{} and {} have different tasks of one name ({}); remove one with {}",
+                    earlier->second.second->name, part.name, key, command_name("task remove"));
     }
   }
 }

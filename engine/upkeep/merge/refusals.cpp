@@ -3,14 +3,15 @@
 #include <map>
 
 #include "engine/learning/aimed_length.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
 
 void check_finished(const Part& part) {
   if (!part.model.bookmark().marks.empty() || !part.model.stream().view.text.empty())
-    throw Error("{}: its training is unfinished; let it end, or run its cattrain command again",
-                part.name);
+    throw Error("{}: its training is unfinished; let it end, or run its {} command again",
+                part.name, command_name("train"));
 }
 
 // Weights learned at different rates are on different scales.
@@ -19,8 +20,8 @@ void check_settings(const Part& first, const Part& part) {
     if (!setting.structural && setting.name != "rate") continue;
     const std::string wanted = setting.show(first.model.settings());
     if (const std::string found = setting.show(part.model.settings()); found != wanted)
-      throw Error("{0}: has --{1}={2}, but {3} has --{1}={4}; train them with the same settings",
-                  part.name, setting.name, found, first.name, wanted);
+      throw Error("{0}: has {1}={2}, but {3} has {1}={4}; train them with the same settings",
+                  part.name, option_name(setting.name), found, first.name, wanted);
   }
 }
 
@@ -35,13 +36,14 @@ void check_mergeable(const std::deque<Part>& parts) {
     if (std::ranges::find_first_of(part.lineage, first.lineage) == part.lineage.end())
       throw Error(
           "{}: shares no vocabulary with {}, so the two cut text differently; start them from one "
-          "model with cattrain --vocabulary-from",
-          part.name, first.name);
+          "model with {} {}",
+          part.name, first.name, command_name("train"), option_name("vocabulary-from"));
     if (const uint32_t own = aimed_length(*part.model.records().lengths); own != length)
       throw Error(
           "{}: composes categories of {} characters, but {} of {}; start them from one model with "
-          "cattrain --vocabulary-from",
-          part.name, own, first.name, length);
+          "{} {}",
+          part.name, own, first.name, length, command_name("train"),
+          option_name("vocabulary-from"));
   }
 }
 
@@ -65,8 +67,8 @@ void check_disjoint(const std::deque<Part>& parts) {
     if (other != nullptr && 100 * repeated > bytes)
       throw Error(
           "{}: {} of its {} bytes of text are in {} or another of the models too, and would count "
-          "twice; train on separate shards, or give --allow-repeats",
-          part.name, repeated, bytes, other->name);
+          "twice; train on separate shards, or give {}",
+          part.name, repeated, bytes, other->name, option_name("allow-repeats"));
   }
 }
 

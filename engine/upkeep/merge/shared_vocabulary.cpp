@@ -4,14 +4,15 @@
 
 #include "engine/model/budget.h"
 #include "store/files/format.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
 
 void adopt(MutableModel& model, const Model& source) {
   if (model.settings().bytes != source.settings().bytes)
-    throw UsageError("the vocabulary is of {}, and so must the model be; check --bytes",
-                     source.settings().bytes ? "bytes" : "text");
+    throw UsageError("the vocabulary is of {}, and so must the model be; check {}",
+                     source.settings().bytes ? "bytes" : "text", option_name("bytes"));
   Records& records = model.records();
   source.vocabulary().for_each([&](CategoryId id) {
     const Category& category = source.vocabulary()[id];
@@ -19,7 +20,7 @@ void adopt(MutableModel& model, const Model& source) {
   });
   const uint64_t memory = model.settings().memory;
   if (counted_bytes(records) > counted_limit(memory))
-    throw UsageError("the vocabulary alone does not fit --memory {}; raise it",
+    throw UsageError("the vocabulary alone does not fit {} {}; raise it", option_name("memory"),
                      values_of(model.settings()).at("memory"));
   records.lengths->lengthenings = source.records().lengths->lengthenings;
   records.lengths->samples = source.records().lengths->samples;
