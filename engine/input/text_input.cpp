@@ -81,7 +81,7 @@ class FieldReader : public RecordSink {
   void read(const InputFile& file) {
     document_ = {file.name, dated() ? "" : selection_.month_of(file), file.origin};
     if (!dated() && !selection_.admits(document_.month)) return;
-    names_ = {options_.field};
+    names_ = {options_.fields.front()};
     if (dated()) names_.push_back(options_.date_field);
     found_ = file.found;
     has_field_ = false;
@@ -92,7 +92,7 @@ class FieldReader : public RecordSink {
   void check_found(const std::string& inputs) const {
     if (any_file_ && !any_has_field_)
       throw Error("{}: no element, attribute, key or column is named \"{}\"; check {}", inputs,
-                  options_.field, option_name("field"));
+                  options_.fields.front(), option_name("field"));
   }
 
  private:
@@ -102,7 +102,7 @@ class FieldReader : public RecordSink {
   Format begin_file(std::string_view file, std::string_view start, Format guess) override {
     any_file_ = true;
     if (start.empty() && !found_)
-      throw Error("{}: is empty, so it has no \"{}\"", file, options_.field);
+      throw Error("{}: is empty, so it has no \"{}\"", file, options_.fields.front());
     if (guess != Format::lines) return format_ = guess;
     return format_ = !found_ || names_column(start) ? Format::table : Format::skip;
   }
@@ -112,7 +112,7 @@ class FieldReader : public RecordSink {
     std::string_view line = start.substr(0, start.find('\n'));
     for (size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
       end = line.find_first_of(",;|\t");
-      if (ascii::equal_ignoring_case(ascii::trimmed(line.substr(0, end), " \""), options_.field))
+      if (ascii::equal_ignoring_case(ascii::trimmed(line.substr(0, end), " \""), options_.fields.front()))
         return true;
     }
     return false;
@@ -177,7 +177,7 @@ class FieldReader : public RecordSink {
     any_has_field_ = any_has_field_ || has_field_;
     if (format_ == Format::json && !has_field_ && !first_keys_.empty())
       throw Error("{}: no record has the key \"{}\"; the first has: {}", document_.file,
-                  options_.field, first_keys_);
+                  options_.fields.front(), first_keys_);
   }
 
   const InputOptions& options_;
@@ -199,7 +199,7 @@ void check_options(const InputOptions& options) {
   if (options.bytes && !options.encoding.empty())
     throw UsageError("{} cannot apply to input taken as bytes; drop one of the two",
                      option_name("encoding"));
-  if (options.field.empty() && !options.date_field.empty())
+  if (options.fields.empty() && !options.date_field.empty())
     throw UsageError("{} needs {}, to say where each record's text is", option_name("date-field"),
                      option_name("field"));
   if (options.date_field.empty() && !options.date_format.empty())
@@ -226,7 +226,7 @@ void read_text(std::span<const std::string> inputs, const InputOptions& options,
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
       [&](const InputFile& file) {
         dealer.begin_file(file.portion);
-        options.field.empty() ? read_plain(file, options, selection, first) : records.read(file);
+        options.fields.empty() ? read_plain(file, options, selection, first) : records.read(file);
       },
       options.shard);
   if (is_shard || options.shard.cut_files_only) return;  // what it lacks may be in another

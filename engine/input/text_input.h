@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace catena {
 
@@ -19,13 +21,21 @@ struct Shard {
 // How inputs become text. The same for every tool.
 struct InputOptions {
   bool bytes = false;  // take the input untouched
-  std::string encoding;
-  std::string field;
-  std::string date_field;
-  std::string months;
-  std::string skip_months;
-  std::string date_format;  // a strptime(3) pattern
+  std::string encoding{};
+  std::vector<std::string> fields{};  // that hold a record's text; without any, a file is one text
+  std::string date_field{};
+  std::string months{};
+  std::string skip_months{};
+  std::string date_format{};           // a strptime(3) pattern
+  std::vector<std::string> columns{};  // the names for a table that has no header
+  bool skip_bad = false;               // count malformed records and go on
+  // Set by training, which reads a file again when it has grown. A record that an uncompressed
+  // file ends in the middle of is then left out with a remark, and is no error.
+  bool leave_unfinished = false;
   Shard shard{};
+  // Told what the user should know though the reading goes on. May be empty. Each reading of an
+  // input makes its remarks again.
+  std::function<void(const std::string&)> remark{};
 };
 
 // Which file or archive member of a reading. Pipes and their members are numbered apart, so the
@@ -41,6 +51,7 @@ struct Document {
   std::string file;   // as the user would name it; "standard input" for that
   std::string month;  // "1987-06", or empty when unknown
   Origin origin{};
+  uint64_t line = 0;  // of the file, where the record begins; 0 for a whole file
 };
 
 // How far the reading has come, in bytes as stored. A pipe has no total.
@@ -50,6 +61,9 @@ struct InputProgress {
 };
 
 // Receives documents piece by piece. To stop the reading, throw.
+//
+// When the reading fails, each document that got its end_document() was whole. A record is passed
+// on whole or not at all. Only a file that is one document can be left open, with its start given.
 class TextSink {
  public:
   virtual ~TextSink() = default;

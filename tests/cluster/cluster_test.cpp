@@ -66,7 +66,7 @@ TEST_CASE("shards are of about one size, and hold each line once", "[cluster]") 
   std::vector<uint8_t> seen(400'000);
   for (uint32_t index = 0; index < count; ++index) {
     InputOptions options;
-    options.field = field;
+    if (!std::string_view(field).empty()) options.fields = {field};
     options.shard = {index, count};
     Documents shard;
     read_text(inputs, options, shard);

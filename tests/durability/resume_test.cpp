@@ -44,7 +44,7 @@ TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model"
   if (GENERATE(false, true)) {
     plan.inputs = {scratch.write("a.jsonl", dated_records(1, 150)),
                    scratch.write("b.jsonl", dated_records(2, 100))};
-    plan.reading.field = "text";
+    plan.reading.fields = {"text"};
     plan.reading.date_field = "day";
   } else {
     // A repeat, a file that grew out of another, and one that only begins like another.
@@ -85,7 +85,7 @@ TEST_CASE("among small files that repeat each other, no stop changes what is lea
     plan.passes = 1 + random() % 2;
     const bool records = seed % 2 == 1;
     if (records) {
-      plan.reading.field = "text";
+      plan.reading.fields = {"text"};
       plan.reading.date_field = "day";
       plan.reading.skip_months = random() % 3 == 0 ? "2001-02" : "";
     }
@@ -214,7 +214,7 @@ TEST_CASE("a shard of some months skips what it has learned", "[resume]") {
   Scratch scratch;
   TrainingPlan plan;
   plan.inputs = {scratch.write("r.jsonl", dated_records(3, 600))};
-  plan.reading.field = "text";
+  plan.reading.fields = {"text"};
   plan.reading.date_field = "day";
   plan.reading.months = "2001-02";
   plan.reading.shard = {GENERATE(0U, 1U), 2};

@@ -30,7 +30,7 @@ const std::string kNews = " news.jsonl --field text --date-field date ";
 // What the page shows in elements of this name. Reading it also checks that it is well formed.
 Strings shown(const Scratch& scratch, const char* element) {
   InputOptions options;
-  options.field = element;
+  options.fields = {element};
   return DocumentList({scratch / "page.html"}, options).texts;
 }
 

@@ -31,7 +31,7 @@ Strings rows(const std::string& name, std::string_view bytes, const Strings& nam
 
 InputOptions fields(const char* field, const char* date_field = "", const char* months = "") {
   InputOptions options;
-  options.field = field;
+  options.fields = {field};
   options.date_field = date_field;
   options.months = months;
   return options;

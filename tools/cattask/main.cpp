@@ -29,10 +29,7 @@ CLI::Option* add_list(CLI::App& verb, const std::string& name, std::vector<std::
 }
 
 void add_reading(CLI::App& verb, tasks::ReadOptions& reading) {
-  add_decoding_options(verb, reading.input);
-  verb.add_option("--field", reading.input.field, "The column or key that holds a text to classify")
-      ->type_name("NAME")
-      ->group("Input");
+  add_record_options(verb, reading.input, "A column or key that holds the text to classify");
   verb.add_option("--label", reading.label, "The one with the label [label, class or target]")
       ->type_name("NAME")
       ->group("Input");

@@ -16,7 +16,7 @@ void check(const TextSource& source, const InputOptions& reading) {
   if (source.files.empty() == !source.next_texts)
     throw UsageError("give either files, at least one, or texts");
   if (source.next_texts &&
-      !(reading.encoding + reading.field + reading.months + reading.skip_months).empty())
+      !(reading.fields.empty() && (reading.encoding + reading.months + reading.skip_months).empty()))
     throw UsageError("an encoding, a field or months apply to files; texts are taken as they are");
 }
 

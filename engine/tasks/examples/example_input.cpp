@@ -31,9 +31,8 @@ class ExampleSink : public RecordSink {
 
   void read(std::span<const std::string> files) {
     const ReadOptions& options = builder_.options();
-    std::vector<std::string> names;  // of XML elements
-    for (const std::string& name : {options.input.field, options.label})
-      if (!name.empty()) names.push_back(name);
+    std::vector<std::string> names = options.input.fields;  // of XML elements
+    if (!options.label.empty()) names.push_back(options.label);
     if (!files.empty()) file_ = files.back();
     read_records(files, options.input, names, *this);
   }
@@ -55,13 +54,13 @@ class ExampleSink : public RecordSink {
     const std::string_view first_line =
         ascii::trimmed(ascii::trimmed(start).substr(0, ascii::trimmed(start).find('\n')));
     const bool maybe_prose =
-        for_text && !builder_.needs_labels() && builder_.options().input.field.empty();
+        for_text && !builder_.needs_labels() && builder_.options().input.fields.empty();
     if (guess != Format::lines && !(maybe_prose && only_starts_like(guess, file, first_line)))
       return guess;
     const bool table = maybe_prose ? names_the_text(first_line)
                                    : !first_line.starts_with('#') &&
                                          first_line.find_first_of(kSeparators) != first_line.npos;
-    return table || !builder_.options().input.field.empty() ? Format::table : Format::lines;
+    return table || !builder_.options().input.fields.empty() ? Format::table : Format::lines;
   }
 
   // A sentence with commas is no header, unless one of its parts is the text's column.

@@ -104,7 +104,8 @@ void RecordParser::find_label(const Place& place) {
 }
 
 void RecordParser::find_text(const Place& place, std::span<const Field> fields) {
-  const std::string& asked = builder_.options().input.field;
+  const std::vector<std::string>& given = builder_.options().input.fields;
+  const std::string asked = given.empty() ? "" : given.front();
   if (text_.empty() && !asked.empty()) text_ = field_named(asked);
   if (text_.empty() && asked.empty()) {
     std::vector<size_t> others;

@@ -21,7 +21,7 @@ uint64_t digest_of(const Job& job, uint32_t ranks, bool with_times) {
   const InputOptions& reading = plan.reading;
   std::string options =
       std::format("{} {} {} {}|{}|{}|{}|{}|{}|{}", ranks, plan.passes, plan.compose_every_pass,
-                  job.vocabulary.value_or(""), reading.encoding, reading.field, reading.date_field,
+                  job.vocabulary.value_or(""), reading.encoding, reading.fields, reading.date_field,
                   reading.date_format, reading.months, reading.skip_months);
   for (const auto& [name, value] : job.settings)
     if (name != "memory") options += std::format("|{}={}", name, value);

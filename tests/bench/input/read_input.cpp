@@ -35,7 +35,7 @@ struct Printer : TextSink {
 
 void measure(std::span<const std::string> inputs, const InputOptions& options, bool records) {
   using Clock = std::chrono::steady_clock;
-  std::vector<std::string> names{options.field};
+  std::vector<std::string> names = options.fields;
   if (!options.date_field.empty()) names.push_back(options.date_field);
   Counter counter;
   const auto start = Clock::now();
