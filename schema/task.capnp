@@ -4,10 +4,10 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("catena::schema::task");
 
 # The catalogue holds, for each task NAME:
-#   tasks/head/NAME        Head
-#   tasks/experience/NAME  Experience
-#   tasks/borrowed/NAME    Borrowed, if the task leans on others
-#   tasks/source/ID        Source; ID is a hash of the value, which stays while any head names it
+#   tasks/head/NAME        Header
+#   tasks/experience/NAME  TrainingSet
+#   tasks/borrowed/NAME    Borrowed, if the task uses sources
+#   tasks/source/ID        Source; ID is a hash of the value, which stays while any header names it
 # The structs mirror those of the same names in engine/tasks. Users' strings are Data, since they
 # need not be UTF-8.
 
@@ -77,7 +77,7 @@ struct Hypothesis {
 
 struct Source {
   hypothesis @0 :Hypothesis;
-  landmarks @1 :Examples;
+  samples @1 :Examples;
 }
 
 struct Borrowed {
@@ -86,7 +86,7 @@ struct Borrowed {
   overSources @2 :Expansion;
 }
 
-struct Experience {
+struct TrainingSet {
   struct SupportVector {
     row @0 :UInt32;
     alpha @1 :Float64;
@@ -101,7 +101,7 @@ struct Experience {
   duals @1 :List(Dual);
 }
 
-struct Recipe {
+struct TaskOptions {
   # What the user left open is -1.
   kernel @0 :Int8 = -1;
   cost @1 :Float64 = -1;
@@ -122,12 +122,12 @@ struct Contribution {
   supportVectors @5 :UInt64;
 }
 
-struct Head {
+struct Header {
   own @0 :Data;                 # the ID of the task's own source
   borrowedFrom @1 :List(Data);  # those of the sources in its Borrowed, in order
   layout @2 :Layout;
   classes @3 :List(Data);
-  recipe @4 :Recipe;
+  options @4 :TaskOptions;
   kernel @5 :Kernel;
   cost @6 :Float64;
   scale @7 :Bool;

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/tasks/task.h"
+#include "engine/tasks/storage/task.h"
 
 namespace catena::tasks {
 
-// A feature that spoke for a label.
+// A feature that raised a label's score, and by how much.
 struct Evidence {
   enum class Kind { column, word, category };
   Kind kind;
@@ -18,7 +18,7 @@ struct Evidence {
 
 struct Prediction {
   uint32_t label;  // among the task's classes
-  double score;    // the label's output in its worst contest; 1 is the margin
+  double score;    // see class_scores(); 1 is the margin
   std::vector<Evidence> evidence;
   std::vector<double> class_scores;  // the same score for every class
 };
@@ -45,7 +45,7 @@ class Classifier {
   Task task_;
   const Hypothesis& direct_;
   Evaluator evaluator_;
-  Committee committee_;
+  Ensemble ensemble_;
   std::optional<Evaluator> over_sources_;
   TextFeatures text_features_;
 };

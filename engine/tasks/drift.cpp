@@ -33,7 +33,7 @@ Comparison compare(const Confusion& before, const Confusion& now) {
     variance += m * (1 + m / n) * pooled * (1 - pooled);
   }
   if (rows == 0) return {};
-  // With few errors the normal curve's tail is too thin; one error is forgiven for that.
+  // The normal approximation is too strict when errors are few, so one more is allowed.
   const double allowed = std::max(kDeviations * std::sqrt(variance) + 1, kLeastRise * rows);
   return {errors / rows, expected / rows, errors > expected + allowed};
 }
@@ -42,11 +42,11 @@ Comparison compare(const Confusion& before, const Confusion& now) {
 // that agree with the added ones, or keep none. The earlier choice wins unless clearly worse.
 std::vector<uint32_t> rows_to_keep(const Examples& all, std::span<const uint32_t> earlier,
                                    std::span<const uint32_t> added, const Settings& settings,
-                                   const Effort& effort) {
+                                   const SolverOptions& solver) {
   const Examples recent = all.select(added);
   const auto recent_rows = recent.rows_by_class();
   const std::vector<uint32_t> labels =
-      classify(fit_plainly(recent, settings, effort), all.table, all.classes.size());
+      classify(fit_without_transfer(recent, settings, solver), all.table, all.classes.size());
   // The added rows say nothing against a class they lack.
   std::vector<uint32_t> agreeing, unmentioned;
   for (const uint32_t row : earlier) {
@@ -58,7 +58,7 @@ std::vector<uint32_t> rows_to_keep(const Examples& all, std::span<const uint32_t
   // `agreeing` has seen the labels it would be tested on, so the other two settle whether to
   // forget.
   const auto accuracy = [&](std::span<const uint32_t> kept) {
-    return cross_validate(all, added, kept, settings, effort).balanced_accuracy();
+    return cross_validate(all, added, kept, settings, solver).balanced_accuracy();
   };
   const double with_all = accuracy(earlier), with_none = accuracy(unmentioned);
   const double noise = std::sqrt(with_all * (1 - with_all) / added.size());
@@ -68,7 +68,7 @@ std::vector<uint32_t> rows_to_keep(const Examples& all, std::span<const uint32_t
 
 }  // namespace
 
-Drift examine_drift(const Task& stored, const Examples& all, const Effort& effort) {
+Drift examine_drift(const Task& stored, const Examples& all, const SolverOptions& solver) {
   const TaskSummary& summary = stored.summary;
   const std::vector<uint32_t> rows = first_rows(all.size());
   const auto earlier = std::span(rows).first(summary.rows),
@@ -77,17 +77,18 @@ Drift examine_drift(const Task& stored, const Examples& all, const Effort& effor
   for (size_t i = 0, count = std::min(kCheckedRows, earlier.size()); i < count; ++i)
     checked.push_back(i * earlier.size() / count);
 
-  // The error on rows it has learned flatters a task, but is cheap, and clears most additions.
+  // The training error is too low an estimate, but a cheap one. Cross-validation is needed only if
+  // the added rows do worse than that.
   const Classifier classifier(stored);
   const Confusion now = classifier.score(all.select(added));
   Comparison comparison = compare(classifier.score(all.select(checked)), now);
   if (comparison.worse)
-    comparison = compare(cross_validate(all, earlier, {}, summary.settings, effort), now);
+    comparison = compare(cross_validate(all, earlier, {}, summary.settings, solver), now);
 
   Drift drift{comparison.worse, comparison.error, comparison.expected, {}};
   if (drift.detected)
     std::ranges::set_difference(earlier,
-                                rows_to_keep(all, earlier, added, summary.settings, effort),
+                                rows_to_keep(all, earlier, added, summary.settings, solver),
                                 std::back_inserter(drift.outdated));
   return drift;
 }

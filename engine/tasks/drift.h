@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/tasks/task.h"
+#include "engine/tasks/storage/task.h"
 
 namespace catena::tasks {
 
@@ -16,6 +16,6 @@ struct Drift {
 };
 
 // `all` holds the stored task's rows and then the added ones, with their features counted.
-Drift examine_drift(const Task& stored, const Examples& all, const Effort& effort);
+Drift examine_drift(const Task& stored, const Examples& all, const SolverOptions& solver);
 
 }  // namespace catena::tasks

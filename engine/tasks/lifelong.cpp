@@ -14,27 +14,27 @@ constexpr size_t kCurveRows[] = {10, 20, 50, 100, 200, 500};
 
 // Shuffles the examples so that every prefix has the classes in about their proportions, and starts
 // with two rows of each. Holds out the test rows if there are none.
-void arrange(Lesson& lesson, uint32_t seed) {
+void arrange(TaskData& task, uint32_t seed) {
   std::mt19937 random(seed);
   std::vector<std::pair<double, uint32_t>> order;
   std::vector<uint32_t> learned, held;
-  for (std::vector<uint32_t> rows : lesson.examples.rows_by_class()) {
+  for (std::vector<uint32_t> rows : task.examples.rows_by_class()) {
     for (size_t i = rows.size(); i > 1; --i) std::swap(rows[i - 1], rows[random() % i]);
-    for (size_t count = lesson.test ? 0 : (rows.size() + 1) / 3; count > 0; --count) {
+    for (size_t count = task.test ? 0 : (rows.size() + 1) / 3; count > 0; --count) {
       held.push_back(rows.back());
       rows.pop_back();
     }
     for (size_t i = 0; i < rows.size(); ++i)
       order.emplace_back(i < 2 ? i - 2.0 : (i + 0.5) / rows.size(), rows[i]);
   }
-  if (!lesson.test && held.empty())
-    throw Error("the task \"{}\" has too few rows to hold any out; give it {}", lesson.name,
+  if (!task.test && held.empty())
+    throw Error("the task \"{}\" has too few rows to hold any out; give it {}", task.name,
                 option_name("test"));
   std::ranges::sort(order);
   learned.reserve(order.size());
   for (const auto& [place, row] : order) learned.push_back(row);
-  if (!lesson.test) lesson.test = lesson.examples.select(held);
-  lesson.examples = lesson.examples.select(learned);
+  if (!task.test) task.test = task.examples.select(held);
+  task.examples = task.examples.select(learned);
 }
 
 std::vector<CurvePoint> plan_curve(const Examples& examples) {
@@ -46,63 +46,65 @@ std::vector<CurvePoint> plan_curve(const Examples& examples) {
 }
 
 void summarise(LifelongReport& report) {
-  const double count = report.lessons.size();
-  for (LessonReport& lesson : report.lessons) {
-    for (const CurvePoint& point : lesson.curve) {
-      lesson.forward_transfer += (point.with_earlier - point.alone) / lesson.curve.size();
-      lesson.backward_transfer += (point.with_all - point.with_earlier) / lesson.curve.size();
+  const double count = report.tasks.size();
+  for (TaskCurve& task : report.tasks) {
+    for (const CurvePoint& point : task.curve) {
+      task.forward_transfer += (point.with_earlier - point.alone) / task.curve.size();
+      task.backward_transfer += (point.with_all - point.with_earlier) / task.curve.size();
     }
-    report.mean_accuracy += lesson.accuracy / count;
-    report.mean_balanced_accuracy += lesson.balanced_accuracy / count;
-    report.forgetting += (lesson.curve.back().with_earlier - lesson.balanced_accuracy) / count;
-    if (&lesson != &report.lessons.front())
-      report.forward_transfer += lesson.forward_transfer / (count - 1);
-    if (&lesson != &report.lessons.back())
-      report.backward_transfer += lesson.backward_transfer / (count - 1);
+    report.mean_accuracy += task.accuracy / count;
+    report.mean_balanced_accuracy += task.balanced_accuracy / count;
+    report.forgetting += (task.curve.back().with_earlier - task.balanced_accuracy) / count;
+    if (&task != &report.tasks.front())
+      report.forward_transfer += task.forward_transfer / (count - 1);
+    if (&task != &report.tasks.back())
+      report.backward_transfer += task.backward_transfer / (count - 1);
   }
 }
 
 }  // namespace
 
-LifelongReport run_lifelong(TaskStore& store, std::vector<Lesson> lessons, const Recipe& recipe,
-                            Existing existing, uint32_t seed, const Effort& effort) {
+LifelongReport run_lifelong(TaskStore& store, std::vector<TaskData> tasks,
+                            const TaskOptions& options, Existing existing, uint32_t seed,
+                            const SolverOptions& solver) {
   std::vector<std::string> names;
-  for (Lesson& lesson : lessons) {
-    store.check_saving(lesson.name, existing);
-    if (std::ranges::count(names, lesson.name) > 0)
-      throw UsageError("two tasks would be named \"{}\"; rename one of the files", lesson.name);
-    names.push_back(lesson.name);
-    arrange(lesson, seed);
+  for (TaskData& task : tasks) {
+    store.check_saving(task.name, existing);
+    if (std::ranges::count(names, task.name) > 0)
+      throw UsageError("two tasks would be named \"{}\"; rename one of the files", task.name);
+    names.push_back(task.name);
+    arrange(task, seed);
   }
 
-  const TaskLearner learner(store, effort);
-  const auto learn = [&](size_t i, size_t rows, const Recipe& how, size_t known) {
-    return learner.learn(names[i], lessons[i].examples.select(first_rows(rows)), how,
+  const TaskLearner learner(store, solver);
+  const auto learn = [&](size_t i, size_t rows, const TaskOptions& how, size_t known) {
+    return learner.learn(names[i], tasks[i].examples.select(first_rows(rows)), how,
                          std::span(names).subspan(known));
   };
   const auto test = [&](size_t i, Task task) {
-    return Classifier(std::move(task)).score(*lessons[i].test);
+    return Classifier(std::move(task)).score(*tasks[i].test);
   };
-  Recipe alone = recipe;
+  TaskOptions alone = options;
   alone.transfer = Transfer::none;
 
   LifelongReport report;
-  for (size_t i = 0; i < lessons.size(); ++i) {
-    report.lessons.push_back({names[i], plan_curve(lessons[i].examples)});
-    for (CurvePoint& point : report.lessons[i].curve) {
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    report.tasks.push_back({names[i], plan_curve(tasks[i].examples)});
+    for (CurvePoint& point : report.tasks[i].curve) {
       point.alone = test(i, learn(i, point.rows, alone, i).task).balanced_accuracy();
-      const Learned learned = learn(i, point.rows, recipe, i);
+      const Learned learned = learn(i, point.rows, options, i);
       point.with_earlier = test(i, learned.task).balanced_accuracy();
-      if (point.rows == lessons[i].examples.size())
-        store.save(learned.task, learned.experience, existing);
+      if (point.rows == tasks[i].examples.size())
+        store.save(learned.task, learned.training_set, existing);
     }
   }
-  for (size_t i = 0; i < lessons.size(); ++i) {
-    for (CurvePoint& point : report.lessons[i].curve)
-      point.with_all = test(i, learn(i, point.rows, recipe, names.size()).task).balanced_accuracy();
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    for (CurvePoint& point : report.tasks[i].curve)
+      point.with_all =
+          test(i, learn(i, point.rows, options, names.size()).task).balanced_accuracy();
     const Confusion confusion = test(i, store.load(names[i]));
-    report.lessons[i].accuracy = confusion.accuracy();
-    report.lessons[i].balanced_accuracy = confusion.balanced_accuracy();
+    report.tasks[i].accuracy = confusion.accuracy();
+    report.tasks[i].balanced_accuracy = confusion.balanced_accuracy();
   }
   summarise(report);
   return report;

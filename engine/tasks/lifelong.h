@@ -10,7 +10,7 @@
 // Learns a sequence of tasks, and measures what each gains from the others.
 namespace catena::tasks {
 
-struct Lesson {
+struct TaskData {
   std::string name;
   Examples examples;
   std::optional<Examples> test;  // without it, a third of each class is held out
@@ -24,7 +24,7 @@ struct CurvePoint {
   double with_all = 0;      // the other tasks, the later ones too
 };
 
-struct LessonReport {
+struct TaskCurve {
   std::string name;
   std::vector<CurvePoint> curve;  // the last point is the task as stored
   // Of the stored task, once the whole sequence has been learned.
@@ -37,7 +37,7 @@ struct LessonReport {
 
 // Means over the tasks. The first has no part in forward transfer, nor the last in backward.
 struct LifelongReport {
-  std::vector<LessonReport> lessons;
+  std::vector<TaskCurve> tasks;
   double mean_accuracy = 0;
   double mean_balanced_accuracy = 0;
   double forward_transfer = 0;
@@ -46,7 +46,8 @@ struct LifelongReport {
 };
 
 // Stores each task as it is learned. `seed` picks the rows held out and those of each point.
-LifelongReport run_lifelong(TaskStore& store, std::vector<Lesson> lessons, const Recipe& recipe,
-                            Existing existing, uint32_t seed, const Effort& effort);
+LifelongReport run_lifelong(TaskStore& store, std::vector<TaskData> tasks,
+                            const TaskOptions& options, Existing existing, uint32_t seed,
+                            const SolverOptions& solver);
 
 }  // namespace catena::tasks

@@ -38,12 +38,12 @@ std::vector<std::string> remarks_on_labels(const Examples& examples) {
   return remarks;
 }
 
-Strangers::Strangers(const Task& task)
+UnknownValues::UnknownValues(const Task& task)
     : own_(task.own),
       classes_(task.summary.classes),
       columns_(task.summary.layout.choices.begin(), task.summary.layout.choices.end()) {}
 
-std::vector<std::string> Strangers::remarks_on(const Examples& batch) {
+std::vector<std::string> UnknownValues::remarks_on(const Examples& batch) {
   std::vector<std::string> remarks;
   for (const std::string& label : batch.classes.names()) {
     const size_t known = classes_.size();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/tasks/task.h"
+#include "engine/tasks/storage/task.h"
 
 // Things in a user's rows that are allowed, but are more often slips than meant.
 namespace catena::tasks {
@@ -14,9 +14,9 @@ namespace catena::tasks {
 std::vector<std::string> remarks_on_labels(const Examples& examples);
 
 // Finds the labels, and the values of categorical columns, that a task never learned.
-class Strangers {
+class UnknownValues {
  public:
-  explicit Strangers(const Task& task);
+  explicit UnknownValues(const Task& task);
 
   // Over all calls, gives at most one remark on the labels and one on each column.
   std::vector<std::string> remarks_on(const Examples& batch);

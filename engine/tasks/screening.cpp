@@ -10,7 +10,7 @@ namespace {
 // Each output of a source costs time at every prediction.
 constexpr size_t kMostSources = 64;
 constexpr size_t kMostOutputs = 256;
-constexpr double kMostStrangeWords = 0.25;
+constexpr double kMostUnknownWords = 0.25;
 
 std::string missing_field(const Layout& source, const Layout& target) {
   for (const auto fields : {&Layout::numbers, &Layout::choices}) {
@@ -35,14 +35,14 @@ std::string objection(const TaskSummary& source, const TaskSummary& target) {
     return std::format("its columns are numbered up to {}, and this task's up to {}",
                        source.highest_index, target.highest_index);
 
-  if (target.recipe.method() != Transfer::automatic) return "";
+  if (target.options.method() != Transfer::automatic) return "";
   if (target.rows > kMostRowsToTransfer)
     return std::format("with over {} rows this task does well alone", kMostRowsToTransfer);
   if (target.layout.form == Form::text && target.settings.kernel.type != KernelType::linear)
     return "text borrows only under the linear kernel";
-  if (!source.competence.reliable)
+  if (!source.estimate.reliable)
     return std::format("its cross-validated accuracy, {:.0f}% on {} rows, could be chance",
-                       100 * source.competence.accuracy, source.rows);
+                       100 * source.estimate.accuracy, source.rows);
   return "";
 }
 
@@ -50,7 +50,7 @@ template <class Counts>
 double share_of_words(const FeatureSpace& space, Counts counts) {
   double part = 0, all = 1e-9;
   for (const Feature& feature : space.features) {
-    if (feature.name[0] != kWordMark) continue;
+    if (feature.name[0] != kWordPrefix) continue;
     all += feature.rows;
     part += counts(feature) ? feature.rows : 0;
   }
@@ -59,48 +59,49 @@ double share_of_words(const FeatureSpace& space, Counts counts) {
 
 // Passes over sources that learned from another kind of text: those that miss many more words of
 // these texts than they would of new texts like their own.
-void keep_the_familiar(Offer& offer, const FeatureSpace& target) {
-  std::erase_if(offer.lenders, [&](const Lender& lender) {
-    const FeatureSpace& source = lender.source->hypothesis.space;
+void drop_other_vocabularies(Screening& screened, const FeatureSpace& target) {
+  std::erase_if(screened.accepted, [&](const SourceTask& task) {
+    const FeatureSpace& source = task.source->hypothesis.space;
     const double unknown =
         share_of_words(target, [&](const Feature& word) { return !source.find(word.name); });
     // Good and Turing's estimate.
     const double expected =
         share_of_words(source, [](const Feature& word) { return word.rows == 1; });
-    if (unknown <= expected + kMostStrangeWords) return false;
-    offer.passed_over.push_back(
-        {lender.name,
+    if (unknown <= expected + kMostUnknownWords) return false;
+    screened.passed_over.push_back(
+        {task.name,
          std::format("its texts are of another kind: it does not know {:.0f}% of these words",
                      100 * unknown)});
     return true;
   });
 }
 
-// Keeps the lenders whose outputs best separate the classes.
-void keep_the_best(Offer& offer, const Examples& examples) {
-  size_t outputs = count_outputs(sources_of(offer.lenders));
-  if (offer.lenders.size() <= 1 ||
-      (offer.lenders.size() <= kMostSources && outputs <= kMostOutputs))
+// Keeps the tasks whose outputs best separate the classes.
+void keep_most_separating(Screening& screened, const Examples& examples) {
+  size_t outputs = count_outputs(sources_of(screened.accepted));
+  if (screened.accepted.size() <= 1 ||
+      (screened.accepted.size() <= kMostSources && outputs <= kMostOutputs))
     return;
 
   std::vector<std::pair<double, size_t>> order;
-  for (const Lender& lender : offer.lenders) {
-    const Matrix opinions = Committee({lender.source}).outputs(examples);
-    order.emplace_back(-std::ranges::max(class_separations(opinions, examples)), order.size());
+  for (const SourceTask& task : screened.accepted) {
+    const Matrix source_outputs = Ensemble({task.source}).outputs(examples);
+    order.emplace_back(-std::ranges::max(class_separations(source_outputs, examples)),
+                       order.size());
   }
   std::ranges::sort(order);
-  std::vector<Lender> kept;
+  std::vector<SourceTask> kept;
   outputs = 0;
   for (const auto& [rank, i] : order) {
-    Lender& lender = offer.lenders[i];
-    outputs += lender.source->outputs();
+    SourceTask& task = screened.accepted[i];
+    outputs += task.source->outputs();
     if (kept.empty() || (kept.size() < kMostSources && outputs <= kMostOutputs)) {
-      kept.push_back(std::move(lender));
+      kept.push_back(std::move(task));
     } else {
-      offer.passed_over.push_back({lender.name, "enough other tasks fit better"});
+      screened.passed_over.push_back({task.name, "enough other tasks fit better"});
     }
   }
-  offer.lenders = std::move(kept);
+  screened.accepted = std::move(kept);
 }
 
 bool has(std::span<const std::string> names, const std::string& name) {
@@ -109,23 +110,24 @@ bool has(std::span<const std::string> names, const std::string& name) {
 
 }  // namespace
 
-Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
-                     const FeatureSpace& space, std::span<const std::string> barred) {
-  Offer offer;
-  const Recipe& recipe = target.recipe;
-  if (recipe.method() == Transfer::none) return offer;
-  offer.lenders =
-      store.lenders(recipe.method() == Transfer::selective, [&](const TaskSummary& source) {
-        if (source.name == target.name || has(barred, source.name)) return false;
-        if (!recipe.sources.empty() && !has(recipe.sources, source.name)) return false;
+Screening screen_sources(const TaskStore& store, const TaskSummary& target,
+                         const Examples& examples, const FeatureSpace& space,
+                         std::span<const std::string> excluded) {
+  Screening screened;
+  const TaskOptions& options = target.options;
+  if (options.method() == Transfer::none) return screened;
+  screened.accepted =
+      store.source_tasks(options.method() == Transfer::selective, [&](const TaskSummary& source) {
+        if (source.name == target.name || has(excluded, source.name)) return false;
+        if (!options.sources.empty() && !has(options.sources, source.name)) return false;
         const std::string reason = objection(source, target);
-        if (!reason.empty()) offer.passed_over.push_back({source.name, reason});
+        if (!reason.empty()) screened.passed_over.push_back({source.name, reason});
         return reason.empty();
       });
-  if (recipe.method() != Transfer::automatic) return offer;
-  if (examples.is_text()) keep_the_familiar(offer, space);
-  keep_the_best(offer, examples);
-  return offer;
+  if (options.method() != Transfer::automatic) return screened;
+  if (examples.is_text()) drop_other_vocabularies(screened, space);
+  keep_most_separating(screened, examples);
+  return screened;
 }
 
 }  // namespace catena::tasks

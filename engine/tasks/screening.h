@@ -12,14 +12,15 @@ namespace catena::tasks {
 // With more rows than this, a task has little to gain, and automatic transfer takes nothing.
 inline constexpr size_t kMostRowsToTransfer = 1000;
 
-struct Offer {
-  std::vector<Lender> lenders;
+struct Screening {
+  std::vector<SourceTask> accepted;
   std::vector<Contribution> passed_over;
 };
 
-// `target` needs its layout, recipe, settings and sizes. Tasks named in `barred` are not
+// `target` needs its layout, options, settings and sizes. Tasks named in `excluded` are not
 // considered.
-Offer gather_lenders(const TaskStore& store, const TaskSummary& target, const Examples& examples,
-                     const FeatureSpace& space, std::span<const std::string> barred);
+Screening screen_sources(const TaskStore& store, const TaskSummary& target,
+                         const Examples& examples, const FeatureSpace& space,
+                         std::span<const std::string> excluded);
 
 }  // namespace catena::tasks

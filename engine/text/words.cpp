@@ -19,15 +19,15 @@ Letter letter_of(int32_t code) {
     const bool part = (lower >= 'a' && lower <= 'z') || (code >= '0' && code <= '9') || code == '_';
     return part ? Letter::kPart : Letter::kNone;
   }
-  if ((U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) == 0) return Letter::kNone;
+  if ((U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) == 0) return Letter::kNone;
   return is_unspaced(code) ? Letter::kWhole : Letter::kPart;
 }
 
-size_t word_bytes(std::string_view text) {
+size_t word_bytes(std::string_view text, Letter invalid) {
   size_t bytes = 0;
   while (bytes < text.size()) {
     const Character next = first_character(text.substr(bytes));
-    const Letter letter = letter_of(next.code);
+    const Letter letter = next.code < 0 ? invalid : letter_of(next.code);
     if (bytes == 0 && letter == Letter::kWhole) return next.size;
     if (bytes == 0 ? letter != Letter::kPart : !goes_on(letter)) break;
     bytes += next.size;

@@ -6,7 +6,9 @@
 
 namespace catena {
 
-// Learning knows no words. They matter only where results are meant to be read or typed.
+// The one definition of a word, for phrases, completion and the features of tasks. A word is a run
+// of letters, digits and underscores, with any apostrophes after its first character. In scripts
+// written without spaces, each character is a word.
 
 constexpr size_t kMaxWordBytes = 64;
 
@@ -19,8 +21,9 @@ enum class Letter {
 
 Letter letter_of(int32_t code);
 
-// Of the word that `text` begins with; 0 if it begins with none.
-size_t word_bytes(std::string_view text);
+// The size of the word that `text` begins with; 0 if it begins with none. A byte that is not UTF-8
+// counts as `invalid`.
+size_t word_bytes(std::string_view text, Letter invalid = Letter::kNone);
 // The same with the one space before it, if there is one.
 size_t spaced_word_bytes(std::string_view text);
 // The unfinished word that `text` ends with; empty if the next letter would begin a new one.

@@ -111,7 +111,7 @@ std::vector<std::string> values_with(const Snapshot& snapshot, const std::string
     for (const std::string& word : words) {
       if (value.find(word) == value.npos) continue;
       ++found;
-      longest = std::max(longest, word.size() - sizeof tasks::kWordMark);
+      longest = std::max(longest, word.size() - sizeof tasks::kWordPrefix);
     }
     if ((found > 0 && found == words.size()) || longest >= kLongWord ||
         value.find(text) != value.npos || key.find(text) != key.npos)

@@ -89,7 +89,8 @@ Examples on_a_line(const std::vector<double>& places, std::string_view labels) {
   return examples;
 }
 
-Lender lender_of(const std::string& name, Examples examples, const std::vector<double>& alphas) {
+SourceTask source_task(const std::string& name, Examples examples,
+                       const std::vector<double>& alphas) {
   Dual dual{{0, 1}, {}};
   for (uint32_t row = 0; row < alphas.size(); ++row)
     if (alphas[row] > 0) dual.vectors.push_back({row, alphas[row], false});
@@ -134,7 +135,7 @@ TEST_CASE("both solvers close the duality gap", "[tasks]") {
   const SparseRows rows = rows_of(points);
   const Problem rbf = random_problem(points, {KernelType::rbf, 0.1}, seed);
   const Problem linear = random_problem(points, {}, seed);
-  Effort tight;
+  SolverOptions tight;
   tight.tolerance = 1e-4;
   on_every_target([&] { check_optimal(points, rbf, solve_by_pairs(rows, rbf, tight)); });
   check_optimal(points, linear, solve_by_pairs(rows, linear, tight));
@@ -148,7 +149,7 @@ TEST_CASE("the cache's size and the start do not change the optimum", "[tasks]")
   const Solution cold = solve(rows, problem, {});
   REQUIRE(cold.iterations > 500);  // so that rows were set aside
 
-  Effort cramped;
+  SolverOptions cramped;
   cramped.cache_bytes = GENERATE(0, 30'000);
   CHECK(solve(rows, problem, cramped).objective == Approx(cold.objective).epsilon(1e-6));
   problem.start = cold.alphas;
@@ -167,16 +168,16 @@ TEST_CASE("the solvers end on rows that are all the same", "[tasks]") {
 
 TEST_CASE("selective transfer raises bounds by equation 1", "[tasks]") {
   const Examples examples = on_a_line({1, 4, -1, -4}, "aabb");
-  const std::vector<Lender> lenders{
+  const std::vector<SourceTask> tasks{
       // The row at 1.1 is the nearest to the target's first, but is no support vector.
-      lender_of("near", on_a_line({1, 2, 3, 4, 1.1, -1, -4}, "aaaaabb"), {1, 2, 4, 8, 0, 16, 32}),
-      lender_of("half", on_a_line({1, 4, -90, -91}, "aabb"), {64, 128, 1, 1}),
-      lender_of("far", on_a_line({90, 91, -90, -91}, "aabb"), {1, 1, 1, 1})};
+      source_task("near", on_a_line({1, 2, 3, 4, 1.1, -1, -4}, "aaaaabb"), {1, 2, 4, 8, 0, 16, 32}),
+      source_task("half", on_a_line({1, 4, -90, -91}, "aabb"), {64, 128, 1, 1}),
+      source_task("far", on_a_line({90, 91, -90, -91}, "aabb"), {1, 1, 1, 1})};
   const FeatureSpace space = fit_space(examples, false);
   const SparseRows rows = space.project(examples.table);
   const Settings settings{{}, 1e-3};
   const auto [extra, notes] =
-      transfer_selectively({examples, space, rows, settings, {}}, lenders, 0.4);
+      transfer_selectively({examples, space, rows, settings, {}}, tasks, 0.4);
 
   CHECK(extra[0] == Approx(2.0 / 3 * (1 + 2 + 4 + 64 + 128)));
   CHECK(extra[1] == Approx(2.0 / 3 * (2 + 4 + 8 + 64 + 128)));
@@ -186,10 +187,10 @@ TEST_CASE("selective transfer raises bounds by equation 1", "[tasks]") {
   CHECK(notes[1].rows == 2);
   CHECK_THAT(notes[2].passed_over, Catch::Contains("divergence"));
 
-  Guidance guidance;
-  CHECK(fit(examples, rows, settings, guidance, {}).duals[0].vectors[0].alpha == Approx(1e-3));
-  guidance.extra_bounds = extra;
-  CHECK(fit(examples, rows, settings, guidance, {}).duals[0].vectors[0].alpha == Approx(0.5));
+  FitHints hints;
+  CHECK(fit(examples, rows, settings, hints, {}).duals[0].vectors[0].alpha == Approx(1e-3));
+  hints.extra_bounds = extra;
+  CHECK(fit(examples, rows, settings, hints, {}).duals[0].vectors[0].alpha == Approx(0.5));
 }
 
 TEST_CASE("the divergence is that of two normals, in any order of rows", "[tasks]") {
@@ -221,6 +222,13 @@ TEST_CASE("words are folded, and unspaced scripts are cut into characters and pa
   CHECK(features_of({}, "ÉTÉ, e\u0301té: A１€ 東京。") == expected);
 }
 
+TEST_CASE("a word with apostrophes or underscores counts as itself and as its parts", "[tasks]") {
+  const std::map<std::string, float> expected{{"wdon't", 1}, {"wdon", 1},     {"wt", 1},
+                                              {"wa_b", 1},   {"wa", 1},       {"wb", 1},
+                                              {"wso", 1},    {"wcaf\xe9s", 1}};
+  CHECK(features_of({}, "Don't a_b 'so' __ caf\xe9s") == expected);
+}
+
 TEST_CASE("every occurrence of every category is counted", "[tasks]") {
   std::mt19937 random(GENERATE(1, 2, 3));
   const auto letters = [&](size_t count) {
@@ -237,7 +245,7 @@ TEST_CASE("every occurrence of every category is counted", "[tasks]") {
     float count = 0;
     for (size_t at = 0; at < text.size(); ++at)
       count += text.substr(at).starts_with(category) ? 1 : 0;
-    if (count > 0) expected[kCategoryMark + category] = 1 + std::log(count);
+    if (count > 0) expected[kCategoryPrefix + category] = 1 + std::log(count);
   }
   CHECK(features_of(features, text) == expected);
 }

@@ -39,28 +39,28 @@ void add_reading(CLI::App& verb, tasks::ReadOptions& reading) {
 
 void add_learning(CLI::App& verb, TaskRequest& request) {
   using tasks::KernelType, tasks::Transfer;
-  tasks::Recipe& recipe = request.recipe;
+  tasks::TaskOptions& options = request.options;
   const std::map<std::string, bool> yes_or_no{{"yes", true}, {"no", false}};
-  add_choice(verb, "--transfer", recipe.transfer,
+  add_choice(verb, "--transfer", options.transfer,
              {{"auto", Transfer::automatic},
               {"none", Transfer::none},
               {"selective", Transfer::selective},
               {"whole", Transfer::whole}},
              "How to learn from the stored tasks [auto]");
-  add_list(verb, "--sources", recipe.sources, "TASK,...", "Draw on these tasks only")
+  add_list(verb, "--sources", options.sources, "TASK,...", "Draw on these tasks only")
       ->delimiter(',');
-  verb.add_option("--divergence", recipe.divergence,
+  verb.add_option("--divergence", options.divergence,
                   "Selective transfer takes sources below this KL divergence [0.4]");
-  add_choice(verb, "--kernel", recipe.settings.kernel,
+  add_choice(verb, "--kernel", options.settings.kernel,
              {{"linear", KernelType::linear}, {"rbf", KernelType::rbf}},
              "The kernel [linear for text and sparse rows, otherwise rbf]");
-  verb.add_option("--cost", recipe.settings.cost, "C, as in libsvm [chosen from the rows]");
-  verb.add_option("--gamma", recipe.settings.gamma, "The RBF kernel's γ [chosen from the rows]");
-  add_choice(verb, "--scale", recipe.settings.scale, yes_or_no,
+  verb.add_option("--cost", options.settings.cost, "C, as in libsvm [chosen from the rows]");
+  verb.add_option("--gamma", options.settings.gamma, "The RBF kernel's γ [chosen from the rows]");
+  add_choice(verb, "--scale", options.settings.scale, yes_or_no,
              "Standardise the columns [if it helps; no with --cost or --gamma]");
-  add_choice(verb, "--balance", recipe.settings.balance, yes_or_no,
+  add_choice(verb, "--balance", options.settings.balance, yes_or_no,
              "Let small classes count as much as large ones [yes; no with --cost]");
-  verb.add_option("--cache", request.effort.cache_bytes, "Memory for kernel rows [1G]")
+  verb.add_option("--cache", request.solver.cache_bytes, "Memory for kernel rows [1G]")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->type_name("SIZE");
   verb.add_flag("--replace", request.replace, "Replace a stored task of the same name");

@@ -54,7 +54,7 @@ void print_contributions(const TaskSummary& task) {
       continue;
     }
     used.push_back(std::format("{} ({:.0f}%)", note.name, 100 * note.share));
-    if (task.recipe.method() == Transfer::selective)
+    if (task.options.method() == Transfer::selective)
       used.back() += std::format(": divergence {:.3f}, {} support vectors for {} rows",
                                  note.divergence, note.support_vectors, note.rows);
   }
@@ -85,9 +85,9 @@ void print_table(const TaskSummary& task) {
              with_commas(task.report.iterations) +
                  (task.report.converged ? "" : ", the limit: try --scale yes or a lower --cost"));
   print_fact("support vectors", with_commas(task.report.support_vectors));
-  print_fact("cross-validated", percent(task.competence.accuracy) +
-                                    " balanced accuracy, on a sample, without transfer");
-  print_fact("transfer", name_of(task.recipe.method()));
+  print_fact("cross-validated",
+             percent(task.estimate.accuracy) + " balanced accuracy, on a sample, without transfer");
+  print_fact("transfer", name_of(task.options.method()));
   print_contributions(task);
 }
 
@@ -97,7 +97,7 @@ void print_table(const std::vector<TaskSummary>& all) {
     grid.push_back(
         {printable(task.name), std::string(describe(task.layout.form)), with_commas(task.rows),
          with_commas(task.classes.size()), std::string(name_of(task.settings.kernel.type)),
-         percent(task.competence.accuracy),
+         percent(task.estimate.accuracy),
          with_commas(std::ranges::count(task.contributions, "", &Contribution::passed_over))});
   print_grid(grid);
 }
@@ -142,9 +142,9 @@ void print_table(const Confusion& confusion) {
 
 void print_table(const LifelongReport& report) {
   Grid grid{{"balanced accuracy", "rows", "alone", "with earlier tasks", "with all tasks"}};
-  for (const LessonReport& lesson : report.lessons)
-    for (const CurvePoint& point : lesson.curve)
-      grid.push_back({&point == lesson.curve.data() ? printable(lesson.name) : "",
+  for (const TaskCurve& task : report.tasks)
+    for (const CurvePoint& point : task.curve)
+      grid.push_back({&point == task.curve.data() ? printable(task.name) : "",
                       with_commas(point.rows), percent(point.alone), percent(point.with_earlier),
                       percent(point.with_all)});
   print_grid(grid);

@@ -21,11 +21,11 @@ class Watched {
  public:
   explicit Watched(const TaskRequest& request)
       : reading(request.reading),
-        effort(request.effort),
+        solver(request.solver),
         progress_(request.quiet),
         say_(request.say) {
     reading.tick = [this](const InputProgress& now) { progress_.update(read_ = now); };
-    effort.tick = [this](uint64_t iterations) {
+    solver.tick = [this](uint64_t iterations) {
       progress_.update({read_.done, std::nullopt},
                        [&] { return "solving, iteration " + with_commas(iterations); });
     };
@@ -39,7 +39,7 @@ class Watched {
   }
 
   ReadOptions reading;
-  Effort effort;
+  SolverOptions solver;
 
  private:
   Progress progress_;
@@ -66,9 +66,9 @@ void run_learn(const TaskRequest& request) {
     return read_examples(request.files, watched.reading, layout);
   };
   const Existing existing = request.replace ? Existing::replace : Existing::refuse;
-  const Learned learned = learn_and_store(store, request.task, read, request.recipe,
-                                          request.add ? Existing::add : existing, watched.effort);
-  watched.say(remarks_on_labels(learned.experience.examples));
+  const Learned learned = learn_and_store(store, request.task, read, request.options,
+                                          request.add ? Existing::add : existing, watched.solver);
+  watched.say(remarks_on_labels(learned.training_set.examples));
   watched.clear();
   show(request, learned);
 }
@@ -76,12 +76,12 @@ void run_learn(const TaskRequest& request) {
 void run_predict(const TaskRequest& request) {
   Watched watched(request);
   Task stored = TaskStore::open(request.model).load(request.task);
-  Strangers strangers(stored);
+  UnknownValues unknown(stored);
   const Classifier classifier(std::move(stored));
   const TaskSummary& task = classifier.summary();
   stream_examples(request.files, watched.reading, task.layout, Labels::ignored,
                   [&](const Examples& batch) {
-                    watched.say(strangers.remarks_on(batch));
+                    watched.say(unknown.remarks_on(batch));
                     watched.clear();
                     for (const Prediction& each :
                          classifier.predict(batch, request.explain ? kEvidenceShown : 0)) {
@@ -98,12 +98,12 @@ void run_predict(const TaskRequest& request) {
 void run_eval(const TaskRequest& request) {
   Watched watched(request);
   Task stored = TaskStore::open(request.model).load(request.task);
-  Strangers strangers(stored);
+  UnknownValues unknown(stored);
   const Classifier classifier(std::move(stored));
   Confusion confusion(classifier.summary().classes);
   stream_examples(request.files, watched.reading, classifier.summary().layout, Labels::needed,
                   [&](const Examples& batch) {
-                    watched.say(strangers.remarks_on(batch));
+                    watched.say(unknown.remarks_on(batch));
                     classifier.score(batch, confusion);
                   });
   watched.clear();
@@ -131,18 +131,18 @@ void run_lifelong(const TaskRequest& request) {
                      request.files.size());
   Watched watched(request);
   TaskStore store = TaskStore::open_or_prepare(request.model);
-  std::vector<Lesson> lessons;
+  std::vector<TaskData> tasks;
   for (size_t i = 0; i < request.files.size(); ++i) {
-    Lesson& lesson = lessons.emplace_back();
-    lesson.name = std::filesystem::path(request.files[i]).stem();
-    lesson.examples = read_examples({&request.files[i], 1}, watched.reading);
-    watched.say(remarks_on_labels(lesson.examples), request.files[i] + ": ");
+    TaskData& task = tasks.emplace_back();
+    task.name = std::filesystem::path(request.files[i]).stem();
+    task.examples = read_examples({&request.files[i], 1}, watched.reading);
+    watched.say(remarks_on_labels(task.examples), request.files[i] + ": ");
     if (!request.tests.empty())
-      lesson.test = read_examples({&request.tests[i], 1}, watched.reading, &lesson.examples.layout);
+      task.test = read_examples({&request.tests[i], 1}, watched.reading, &task.examples.layout);
   }
   const LifelongReport report = tasks::run_lifelong(
-      store, std::move(lessons), request.recipe,
-      request.replace ? Existing::replace : Existing::refuse, request.seed, watched.effort);
+      store, std::move(tasks), request.options,
+      request.replace ? Existing::replace : Existing::refuse, request.seed, watched.solver);
   watched.clear();
   show(request, report);
 }

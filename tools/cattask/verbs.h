@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/tasks/examples/example_input.h"
-#include "engine/tasks/task.h"
+#include "engine/tasks/storage/task.h"
 
 namespace catena {
 
@@ -18,8 +18,8 @@ struct TaskRequest {
   std::vector<std::string> names;  // of tasks to list or remove
   std::vector<std::string> tests;
   tasks::ReadOptions reading;
-  tasks::Recipe recipe;
-  tasks::Effort effort;
+  tasks::TaskOptions options;
+  tasks::SolverOptions solver;
   bool add = false;
   bool replace = false;
   bool explain = false;

@@ -14,7 +14,7 @@ Json json_of(const TaskSummary& task) {
       continue;
     }
     Json& source = sources.emplace_back(Json{{"task", note.name}, {"share", note.share}});
-    if (task.recipe.method() != Transfer::selective) continue;
+    if (task.options.method() != Transfer::selective) continue;
     source["divergence"] = note.divergence;
     source["rows"] = note.rows;
     source["support_vectors"] = note.support_vectors;
@@ -30,12 +30,12 @@ Json json_of(const TaskSummary& task) {
           {"gamma", settings.kernel.type == KernelType::rbf ? Json(settings.kernel.gamma) : Json()},
           {"scale", settings.scale},
           {"balance", settings.balance},
-          {"transfer", name_of(task.recipe.method())},
+          {"transfer", name_of(task.options.method())},
           {"iterations", task.report.iterations},
           {"converged", task.report.converged},
           {"objective", task.report.objective},
           {"support_vectors", task.report.support_vectors},
-          {"cross_validated", task.competence.accuracy},
+          {"cross_validated", task.estimate.accuracy},
           {"mean_extra_bound", task.mean_extra_bound},
           {"sources", sources},
           {"passed_over", passed_over}};
@@ -87,27 +87,27 @@ Json json_of(const Confusion& confusion) {
 }
 
 Json json_of(const LifelongReport& report) {
-  Json lessons = Json::array();
-  for (const LessonReport& lesson : report.lessons) {
+  Json tasks = Json::array();
+  for (const TaskCurve& task : report.tasks) {
     Json curve = Json::array();
-    for (const CurvePoint& point : lesson.curve)
+    for (const CurvePoint& point : task.curve)
       curve.push_back({{"rows", point.rows},
                        {"alone", point.alone},
                        {"with_earlier", point.with_earlier},
                        {"with_all", point.with_all}});
-    lessons.push_back({{"task", lesson.name},
-                       {"accuracy", lesson.accuracy},
-                       {"balanced_accuracy", lesson.balanced_accuracy},
-                       {"forward_transfer", lesson.forward_transfer},
-                       {"backward_transfer", lesson.backward_transfer},
-                       {"curve", curve}});
+    tasks.push_back({{"task", task.name},
+                     {"accuracy", task.accuracy},
+                     {"balanced_accuracy", task.balanced_accuracy},
+                     {"forward_transfer", task.forward_transfer},
+                     {"backward_transfer", task.backward_transfer},
+                     {"curve", curve}});
   }
   return {{"mean_accuracy", report.mean_accuracy},
           {"mean_balanced_accuracy", report.mean_balanced_accuracy},
           {"forward_transfer", report.forward_transfer},
           {"backward_transfer", report.backward_transfer},
           {"forgetting", report.forgetting},
-          {"tasks", lessons}};
+          {"tasks", tasks}};
 }
 
 }  // namespace catena

@@ -47,8 +47,8 @@ Examples take_examples(const Rows& rows, size_t& row, size_t most_bytes,
 
 Learned unpack(std::span<const std::string> parts) {
   if (parts.size() < 4) throw Error("the pickled classifier is damaged");
-  Task task{decode_head(parts[1]).summary, std::make_shared<const Source>(decode_source(parts[2])),
-            std::nullopt};
+  Task task{decode_header(parts[1]).summary,
+            std::make_shared<const Source>(decode_source(parts[2])), std::nullopt};
   task.summary.name = parts[0];
   if (parts.size() > 4) {
     Sources sources;
@@ -56,26 +56,26 @@ Learned unpack(std::span<const std::string> parts) {
       sources.push_back(std::make_shared<const Source>(decode_source(part)));
     task.borrowed = decode_borrowed(parts[4], std::move(sources), task.summary.classes.size());
   }
-  return {std::move(task), decode_experience(parts[3]), std::nullopt};
+  return {std::move(task), decode_training_set(parts[3]), std::nullopt};
 }
 
 }  // namespace
 
 Fitted::Fitted(const std::string& model, const std::string& name, const Rows& rows,
-               const std::vector<std::string>& labels, const Recipe& recipe, const Fitted* earlier,
-               Watch watch)
+               const std::vector<std::string>& labels, const TaskOptions& options,
+               const Fitted* earlier, Watch watch)
     : learned_([&] {
         if (labels.size() != rows.count)
           throw UsageError("X has {} rows, but y has {} labels", rows.count, labels.size());
-        if (model.empty() && !recipe.sources.empty())
+        if (model.empty() && !options.sources.empty())
           throw UsageError("sources are tasks of a model; give the model too");
         const TaskStore store = model.empty() ? TaskStore::none() : TaskStore::open(model);
         const TaskLearner learner(store, {.tick = [&](uint64_t) { watch(); }});
         size_t row = 0;
         Examples examples = take_examples(
             rows, row, SIZE_MAX, labels, earlier != nullptr ? &earlier->summary().layout : nullptr);
-        if (earlier == nullptr) return learner.learn(name, std::move(examples), recipe);
-        return learner.add(earlier->learned_.task, earlier->experience(), examples, recipe);
+        if (earlier == nullptr) return learner.learn(name, std::move(examples), options);
+        return learner.add(earlier->learned_.task, earlier->training_set(), examples, options);
       }()) {}
 
 Fitted::Fitted(const std::string& model, const std::string& name)
@@ -83,12 +83,12 @@ Fitted::Fitted(const std::string& model, const std::string& name)
 
 Fitted::Fitted(std::span<const std::string> parts) : learned_(unpack(parts)) {}
 
-Experience Fitted::experience() const {
-  if (!origin_) return learned_.experience;
-  Experience experience;
-  if (origin_->load(summary().name, &experience).own->id != learned_.task.own->id)
+TrainingSet Fitted::training_set() const {
+  if (!origin_) return learned_.training_set;
+  TrainingSet training_set;
+  if (origin_->load(summary().name, &training_set).own->id != learned_.task.own->id)
     throw Error("the task \"{}\" has changed since it was loaded; load it again", summary().name);
-  return experience;
+  return training_set;
 }
 
 void Fitted::predict(const Rows& rows, size_t evidence, Watch watch,
@@ -103,14 +103,14 @@ void Fitted::predict(const Rows& rows, size_t evidence, Watch watch,
 void Fitted::save(const std::string& model, const std::string& name, bool replace) const {
   Task task = learned_.task;
   task.summary.name = name;
-  TaskStore::open_or_prepare(model).save(task, experience(),
+  TaskStore::open_or_prepare(model).save(task, training_set(),
                                          replace ? Existing::replace : Existing::refuse);
 }
 
 std::vector<std::string> Fitted::pack() const {
   const Task& task = learned_.task;
-  std::vector parts{summary().name, encode(Head{summary(), "", {}}), encode(*task.own),
-                    encode(experience())};
+  std::vector parts{summary().name, encode(Header{summary(), "", {}}), encode(*task.own),
+                    encode(training_set())};
   if (!task.borrowed) return parts;
   parts.push_back(encode(*task.borrowed));
   for (const auto& source : task.borrowed->sources) parts.push_back(encode(*source));

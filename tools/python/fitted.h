@@ -27,8 +27,8 @@ class Fitted {
  public:
   // Draws on `model`, unless that is empty, and stores nothing. Goes on from `earlier`, if any.
   Fitted(const std::string& model, const std::string& name, const Rows& rows,
-         const std::vector<std::string>& labels, const tasks::Recipe& recipe, const Fitted* earlier,
-         Watch watch);
+         const std::vector<std::string>& labels, const tasks::TaskOptions& options,
+         const Fitted* earlier, Watch watch);
   // A stored task.
   Fitted(const std::string& model, const std::string& name);
   // From what pack() gave.
@@ -44,7 +44,7 @@ class Fitted {
   std::vector<std::string> pack() const;
 
  private:
-  tasks::Experience experience() const;
+  tasks::TrainingSet training_set() const;
 
   // A stored task's training rows stay there until they are needed.
   std::optional<tasks::TaskStore> origin_;

@@ -179,7 +179,7 @@ std::optional<Value> named(const char* option, const py::dict& given,
 std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, const Rows& rows,
                             const Texts& labels, const py::dict& given, const Fitted* earlier) {
   using tasks::KernelType, tasks::Transfer;
-  const tasks::Recipe recipe{
+  const tasks::TaskOptions options{
       {named("kernel", given, {KernelType::linear, KernelType::rbf}),
        value_of<double>("cost", given), value_of<double>("gamma", given),
        value_of<bool>("scale", given), value_of<bool>("balance", given)},
@@ -188,7 +188,7 @@ std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, c
       value_of<double>("divergence", given),
       value_of<Texts>("sources", given).value_or(Texts())};
   const WithoutGil released;
-  return std::make_unique<Fitted>(model, name, rows, labels, recipe, earlier, watch_signals());
+  return std::make_unique<Fitted>(model, name, rows, labels, options, earlier, watch_signals());
 }
 
 // For each row, as doubles: its class, then every class's score.

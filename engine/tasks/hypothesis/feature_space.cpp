@@ -40,11 +40,12 @@ void weigh_text(const Examples& examples, std::vector<Feature>& columns) {
   for (size_t i = 0; i < columns.size(); ++i) {
     Feature& column = columns[i];
     column.scale = rarity(column.rows, examples.size()) * std::sqrt(1 + contrasts[i]);
-    (column.name[0] == kWordMark ? words : categories) += column.scale * column.scale * column.rows;
+    (column.name[0] == kWordPrefix ? words : categories) +=
+        column.scale * column.scale * column.rows;
   }
   if (words == 0 || categories <= kCategoryShare * words) return;
   for (Feature& column : columns)
-    if (column.name[0] == kCategoryMark)
+    if (column.name[0] == kCategoryPrefix)
       column.scale *= std::sqrt(kCategoryShare * words / categories);
 }
 

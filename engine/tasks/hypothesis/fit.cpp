@@ -6,22 +6,21 @@
 namespace catena::tasks {
 namespace {
 
-Problem pose(const Entrants& entrants, Contest contest, size_t number, const Settings& settings,
-             const Guidance& guidance) {
-  const size_t count = entrants.rows.size();
-  Problem problem{settings.kernel, entrants.signs, std::vector(count, settings.cost),
+Problem pose(const SplitRows& members, ClassSplit split, size_t number, const Settings& settings,
+             const FitHints& hints) {
+  const size_t count = members.rows.size();
+  Problem problem{settings.kernel, members.signs, std::vector(count, settings.cost),
                   std::vector(count, 1.0), std::vector(count, 0.0)};
   for (size_t i = 0; i < count; ++i) {
-    const uint32_t row = entrants.rows[i];
-    if (settings.balance) problem.bounds[i] *= entrants.balancing_weights[i];
-    if (!guidance.extra_bounds.empty()) problem.bounds[i] += guidance.extra_bounds[row];
-    if (guidance.priors.rows > 0)
-      problem.margins[i] -= entrants.signs[i] * guidance.priors[row][number];
+    const uint32_t row = members.rows[i];
+    if (settings.balance) problem.bounds[i] *= members.balancing_weights[i];
+    if (!hints.extra_bounds.empty()) problem.bounds[i] += hints.extra_bounds[row];
+    if (hints.priors.rows > 0) problem.margins[i] -= members.signs[i] * hints.priors[row][number];
   }
-  const auto earlier = std::ranges::find(guidance.start, contest, &Dual::contest);
-  if (earlier == guidance.start.end()) return problem;
+  const auto earlier = std::ranges::find(hints.start, split, &Dual::split);
+  if (earlier == hints.start.end()) return problem;
   for (const SupportVector& vector : earlier->vectors) {
-    const size_t i = std::ranges::lower_bound(entrants.rows, vector.row) - entrants.rows.begin();
+    const size_t i = std::ranges::lower_bound(members.rows, vector.row) - members.rows.begin();
     if (i < count) problem.start[i] = vector.at_bound ? problem.bounds[i] : vector.alpha;
   }
   return problem;
@@ -29,11 +28,11 @@ Problem pose(const Entrants& entrants, Contest contest, size_t number, const Set
 
 }  // namespace
 
-Entrants::Entrants(Contest contest, std::span<const uint32_t> labels) {
+SplitRows::SplitRows(ClassSplit split, std::span<const uint32_t> labels) {
   for (uint32_t row = 0; row < labels.size(); ++row) {
-    if (contest.sign(labels[row]) == 0) continue;
+    if (split.sign(labels[row]) == 0) continue;
     rows.push_back(row);
-    signs.push_back(contest.sign(labels[row]));
+    signs.push_back(split.sign(labels[row]));
   }
   const size_t positives = std::ranges::count(signs, 1.0), negatives = rows.size() - positives;
   has_both_sides = positives > 0 && negatives > 0;
@@ -42,30 +41,30 @@ Entrants::Entrants(Contest contest, std::span<const uint32_t> labels) {
 }
 
 Fit fit(const Examples& examples, const SparseRows& rows, const Settings& settings,
-        const Guidance& guidance, const Effort& effort) {
+        const FitHints& hints, const SolverOptions& solver) {
   Fit result;
   FitReport& report = result.report;
   std::vector<Machine> machines;
   std::vector<bool> supports(rows.size());
-  for (const Contest contest : plan_contests(examples)) {
-    const Entrants entrants(contest, examples.labels);
-    const Problem problem = pose(entrants, contest, machines.size(), settings, guidance);
-    Machine& machine = machines.emplace_back(Machine{contest, {}, 0});
-    Dual& dual = result.duals.emplace_back(Dual{contest, {}});
-    if (!entrants.has_both_sides) {  // as in a fold that lacks a rare class
-      machine.bias = entrants.signs.empty() ? 0 : entrants.signs[0];
+  for (const ClassSplit split : plan_splits(examples)) {
+    const SplitRows members(split, examples.labels);
+    const Problem problem = pose(members, split, machines.size(), settings, hints);
+    Machine& machine = machines.emplace_back(Machine{split, {}, 0});
+    Dual& dual = result.duals.emplace_back(Dual{split, {}});
+    if (!members.has_both_sides) {  // as in a fold that lacks a rare class
+      machine.bias = members.signs.empty() ? 0 : members.signs[0];
       continue;
     }
-    const Solution solution = entrants.rows.size() == rows.size()
-                                  ? solve(rows, problem, effort)
-                                  : solve(rows.select(entrants.rows), problem, effort);
+    const Solution solution = members.rows.size() == rows.size()
+                                  ? solve(rows, problem, solver)
+                                  : solve(rows.select(members.rows), problem, solver);
     machine.bias = solution.bias;
-    for (size_t i = 0; i < entrants.rows.size(); ++i) {
+    for (size_t i = 0; i < members.rows.size(); ++i) {
       const double alpha = solution.alphas[i];
       if (alpha == 0) continue;
-      machine.terms.push_back({entrants.rows[i], entrants.signs[i] * alpha});
-      dual.vectors.push_back({entrants.rows[i], alpha, alpha == problem.bounds[i]});
-      supports[entrants.rows[i]] = true;
+      machine.terms.push_back({members.rows[i], members.signs[i] * alpha});
+      dual.vectors.push_back({members.rows[i], alpha, alpha == problem.bounds[i]});
+      supports[members.rows[i]] = true;
     }
     report.iterations += solution.iterations;
     report.objective += solution.objective;

@@ -11,7 +11,7 @@ struct Settings {
   Kernel kernel;
   double cost = 1;
   bool scale = false;    // standardise the columns
-  bool balance = false;  // each side of a contest gets the same total of bounds
+  bool balance = false;  // each side of a split gets the same total of bounds
 };
 
 struct SupportVector {
@@ -22,14 +22,14 @@ struct SupportVector {
 
 // One machine's solution, in terms of the examples.
 struct Dual {
-  Contest contest;
+  ClassSplit split;
   std::vector<SupportVector> vectors;
 };
 
 // What a fit is given beyond its examples. Any part may be empty.
-struct Guidance {
+struct FitHints {
   std::vector<double> extra_bounds;  // for each row: cᵢ of equation 1
-  Matrix priors;                     // for each row and contest: an output to be improved on
+  Matrix priors;                     // for each row and split: an output to be improved on
   std::span<const Dual> start;       // an earlier solution, on the first rows
 };
 
@@ -47,19 +47,19 @@ struct Fit {
   FitReport report;
 };
 
-// The rows that take part in a contest, with their signs.
-struct Entrants {
+// The rows on either side of a split, with their signs.
+struct SplitRows {
   std::vector<uint32_t> rows;
   std::vector<double> signs;
   // For each row, the weight that makes both sides count the same; 1 on average.
   std::vector<double> balancing_weights;
   bool has_both_sides = false;
 
-  Entrants(Contest contest, std::span<const uint32_t> labels);
+  SplitRows(ClassSplit split, std::span<const uint32_t> labels);
 };
 
-// Trains a machine for each contest. `rows` are the examples' rows in some feature space.
+// Trains a machine for each split. `rows` are the examples' rows in some feature space.
 Fit fit(const Examples& examples, const SparseRows& rows, const Settings& settings,
-        const Guidance& guidance, const Effort& effort);
+        const FitHints& hints, const SolverOptions& solver);
 
 }  // namespace catena::tasks

@@ -14,16 +14,16 @@ uint32_t place_of_greatest(const std::vector<double>& values) {
 
 }  // namespace
 
-std::vector<Contest> plan_contests(const Examples& examples) {
+std::vector<ClassSplit> plan_splits(const Examples& examples) {
   const size_t classes = examples.classes.size();
   const bool pairs = classes <= (examples.is_text() ? 2 : kMostPairedClasses);
-  std::vector<Contest> contests;
+  std::vector<ClassSplit> splits;
   for (uint32_t first = 0; first < classes; ++first) {
-    if (!pairs) contests.push_back({first, kRest});
+    if (!pairs) splits.push_back({first, kRest});
     for (uint32_t second = first + 1; pairs && second < classes; ++second)
-      contests.push_back({first, second});
+      splits.push_back({first, second});
   }
-  return contests;
+  return splits;
 }
 
 Expansion make_expansion(Kernel kernel, const SparseRows& rows, std::vector<Machine> machines) {
@@ -72,13 +72,13 @@ Matrix Evaluator::outputs(const SparseRows& rows) const {
   return outputs;
 }
 
-uint32_t verdict(std::span<const Machine> machines, std::span<const double> outputs,
-                 size_t classes) {
-  if (machines[0].contest.negative == kRest)
+uint32_t winning_class(std::span<const Machine> machines, std::span<const double> outputs,
+                       size_t classes) {
+  if (machines[0].split.negative == kRest)
     return place_of_greatest(class_scores(machines, outputs, classes));
   std::vector<double> votes(classes);
   for (size_t i = 0; i < machines.size(); ++i)
-    ++votes[outputs[i] > 0 ? machines[i].contest.positive : machines[i].contest.negative];
+    ++votes[outputs[i] > 0 ? machines[i].split.positive : machines[i].split.negative];
   return place_of_greatest(votes);
 }
 
@@ -86,7 +86,7 @@ std::vector<double> class_scores(std::span<const Machine> machines, std::span<co
                                  size_t classes) {
   std::vector<double> scores(classes, INFINITY);
   for (size_t i = 0; i < machines.size(); ++i) {
-    const auto [positive, negative] = machines[i].contest;
+    const auto [positive, negative] = machines[i].split;
     scores[positive] = std::min(scores[positive], outputs[i]);
     if (negative != kRest) scores[negative] = std::min(scores[negative], -outputs[i]);
   }

@@ -10,12 +10,12 @@ namespace catena::tasks {
 
 inline constexpr uint32_t kRest = UINT32_MAX;
 
-// One class against another, or against the rest.
-struct Contest {
+// The two sides of one binary machine: a class against another, or against kRest.
+struct ClassSplit {
   uint32_t positive;
   uint32_t negative;
 
-  bool operator==(const Contest&) const = default;
+  bool operator==(const ClassSplit&) const = default;
   // 1, -1, or 0 for a class that takes no part.
   int sign(uint32_t label) const {
     if (label == positive) return 1;
@@ -24,16 +24,16 @@ struct Contest {
 };
 
 // Every pair of classes, as in libsvm. For text, and for many classes, each against the rest.
-std::vector<Contest> plan_contests(const Examples& examples);
+std::vector<ClassSplit> plan_splits(const Examples& examples);
 
 struct Term {
   uint32_t row;
   double weight;
 };
 
-// Σ weight × K(basis row, x) + bias; above zero for the contest's positive class.
+// Σ weight × K(basis row, x) + bias; above zero for the split's positive class.
 struct Machine {
-  Contest contest;
+  ClassSplit split;
   std::vector<Term> terms;
   double bias = 0;
 };
@@ -67,11 +67,11 @@ class Evaluator {
   KernelRows kernel_;
 };
 
-// The class that wins the most contests of pairs, or else has the highest output.
-uint32_t verdict(std::span<const Machine> machines, std::span<const double> outputs,
-                 size_t classes);
+// With pairs of classes, the class with the most votes; otherwise the one with the highest output.
+uint32_t winning_class(std::span<const Machine> machines, std::span<const double> outputs,
+                       size_t classes);
 
-// For each class, its output in its worst contest.
+// For each class, the lowest output in its favour among the machines that it takes part in.
 std::vector<double> class_scores(std::span<const Machine> machines, std::span<const double> outputs,
                                  size_t classes);
 

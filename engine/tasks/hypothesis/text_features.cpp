@@ -6,54 +6,51 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/text/ascii.h"
-#include "engine/text/scripts.h"
 #include "engine/text/unicode.h"
 #include "engine/text/utf8.h"
+#include "engine/text/words.h"
 
 namespace catena::tasks {
 namespace {
 
-enum class Kind { gap, letter, symbol, unspaced };
-
-Kind kind_of(int32_t code) {
-  if (code < 0) return Kind::letter;  // most likely a letter of another encoding
-  if (code < 0x80) {
-    const auto c = static_cast<char>(code);
-    return ascii::is_letter(c) || ascii::is_digit(c) ? Kind::letter : Kind::gap;
+// Calls visit(part) for each run of `word` between apostrophes and underscores, and then
+// visit(word) if there were several.
+template <class Visit>
+void for_each_part(std::string_view word, Visit visit) {
+  size_t parts = 0;
+  for (size_t start = 0, at = 0; at <= word.size();) {
+    const Character next = at < word.size() ? first_character(word.substr(at)) : Character{'_', 1};
+    if (next.code == '_' || letter_of(next.code) == Letter::kInner) {
+      if (at > start) {
+        visit(word.substr(start, at - start));
+        ++parts;
+      }
+      start = at + next.size;
+    }
+    at += next.size;
   }
-  const uint32_t category = U_GET_GC_MASK(code);
-  if ((category & U_GC_S_MASK) != 0) return Kind::symbol;
-  if ((category & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) == 0) return Kind::gap;
-  return is_unspaced(code) ? Kind::unspaced : Kind::letter;
+  if (parts > 1) visit(word);
 }
 
-// Calls visit(name) for each word.
+// Calls visit(term) for each word, part of a word, pair of unspaced words and symbol outside ASCII.
+// Stored tasks rely on these counts: a new kind of term may be added, but none may change.
 template <class Visit>
-void for_each_word(std::string_view text, Visit visit) {
-  std::string word(1, kWordMark);
-  const auto finish = [&] {
-    if (word.size() > 1) visit(word);
-    word.resize(1);
-  };
-  std::string_view previous;  // the last character, if of a script without spaces
-  while (!text.empty()) {
-    const auto [code, size] = first_character(text);
-    const std::string_view character = text.substr(0, size);
-    const Kind kind = kind_of(code);
-    if (kind == Kind::letter) {
-      word += character;
-    } else {
-      finish();
-      if (kind != Kind::gap) word += character;
-      finish();
-      if (kind == Kind::unspaced && !previous.empty()) word.append(previous).append(character);
-      finish();
+void for_each_term(std::string_view text, Visit visit) {
+  size_t previous = 0;  // the size of the unspaced word that ends at `at`, if any
+  for (size_t at = 0; at < text.size();) {
+    const auto [code, size] = first_character(text.substr(at));
+    // A byte that is not UTF-8 is most likely a letter of another encoding.
+    const size_t word = word_bytes(text.substr(at), Letter::kPart);
+    const bool unspaced = letter_of(code) == Letter::kWhole;
+    if (word > 0) {
+      for_each_part(text.substr(at, word), visit);
+    } else if (code >= 0x80 && (U_GET_GC_MASK(code) & U_GC_S_MASK) != 0) {
+      visit(text.substr(at, size));
     }
-    previous = kind == Kind::unspaced ? character : "";
-    text.remove_prefix(size);
+    if (unspaced && previous > 0) visit(text.substr(at - previous, previous + size));
+    previous = unspaced ? size : 0;
+    at += word > 0 ? word : size;
   }
-  finish();
 }
 
 }  // namespace
@@ -101,9 +98,13 @@ Table TextFeatures::count(std::span<const std::string> texts) const {
     if (counts[column]++ == 0) entries.push_back({column, 1});
   };
 
+  std::string name(1, kWordPrefix);
   for (const std::string_view text : texts) {
     const size_t first = entries.size();
-    for_each_word(case_folded(text), [&](const std::string& word) { tally(words[word]); });
+    for_each_term(case_folded(text), [&](std::string_view term) {
+      name.resize(1);
+      tally(words[name.append(term)]);
+    });
     for (size_t start = 0; start < text.size() && !edges_.empty(); ++start) {
       uint32_t node = kRoot;
       for (size_t end = start; end < text.size(); ++end) {
@@ -112,7 +113,7 @@ Table TextFeatures::count(std::span<const std::string> texts) const {
         if (!edges_[node].ends_category) continue;
         uint32_t& column = category_columns[node];
         if (column == kEmpty)
-          column = table.add_column(kCategoryMark + std::string(text, start, end + 1 - start));
+          column = table.add_column(kCategoryPrefix + std::string(text, start, end + 1 - start));
         tally(column);
       }
     }

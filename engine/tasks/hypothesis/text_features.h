@@ -10,11 +10,12 @@
 namespace catena::tasks {
 
 // A text feature's name is one of these, then its text.
-inline constexpr char kWordMark = 'w';
-inline constexpr char kCategoryMark = 'c';
+inline constexpr char kWordPrefix = 'w';
+inline constexpr char kCategoryPrefix = 'c';
 
-// Counts words, in folded case, and every occurrence of a fixed set of categories. In scripts
-// written without spaces, each character and each pair of characters is a word.
+// Counts the words of texts, in folded case, and every occurrence of a fixed set of categories.
+// "don't" and "user_name" count as themselves and as their parts. In scripts written without
+// spaces, each pair of neighbouring characters counts too.
 class TextFeatures {
  public:
   void add_category(std::string_view text);

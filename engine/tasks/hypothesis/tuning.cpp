@@ -17,7 +17,8 @@ std::vector<double> variances(const SparseRows& rows) {
   return all;
 }
 
-// Pixels or the elements of an embedding share a unit, and the differences in their spread matter.
+// Whether the columns' spreads differ too much for one unit. Columns that share a unit, as pixels
+// do, should not be standardised.
 bool has_mixed_units(const SparseRows& rows) {
   std::vector<double> all = variances(rows);
   if (all.empty()) return false;
@@ -37,20 +38,20 @@ double natural_gamma(const Examples& examples, bool scale) {
 // Moves one setting at a time, for as long as that clearly helps.
 class Search {
  public:
-  Search(const Examples& sample, const Settings& start, const Effort& effort)
+  Search(const Examples& sample, const Settings& start, const SolverOptions& solver)
       : sample_(sample),
-        effort_(effort),
+        solver_(solver),
         best_(start),
-        competence_(measure_competence(sample, start, effort)) {}
+        estimate_(estimate_accuracy(sample, start, solver)) {}
 
   const Settings& best() const { return best_; }
 
   bool attempt(const Settings& settings) {
-    if (competence_.accuracy == 1) return false;
-    const Competence competence = measure_competence(sample_, settings, effort_);
-    if (competence.accuracy <= competence_.accuracy + competence_.error / 2) return false;
+    if (estimate_.accuracy == 1) return false;
+    const AccuracyEstimate estimate = estimate_accuracy(sample_, settings, solver_);
+    if (estimate.accuracy <= estimate_.accuracy + estimate_.error / 2) return false;
     best_ = settings;
-    competence_ = competence;
+    estimate_ = estimate;
     return true;
   }
 
@@ -67,15 +68,15 @@ class Search {
 
  private:
   const Examples& sample_;
-  const Effort& effort_;
+  const SolverOptions& solver_;
   Settings best_;
-  Competence competence_;
+  AccuracyEstimate estimate_;
 };
 
 }  // namespace
 
 Settings choose_settings(const Examples& examples, const GivenSettings& given,
-                         const Effort& effort) {
+                         const SolverOptions& solver) {
   const Examples sample = validation_sample(examples);
   const SparseRows& rows = examples.table.rows;
   const bool sparse = examples.is_text() || (rows.width > 1000 && rows.density() < kSparseDensity);
@@ -97,7 +98,7 @@ Settings choose_settings(const Examples& examples, const GivenSettings& given,
   const bool all_given = given.cost && (given.gamma || !rbf);
   if (all_given || examples.is_text() || sample.size() < kLeastRowsToTune) return settings;
 
-  Search search(sample, settings, effort);
+  Search search(sample, settings, solver);
   if (may_scale && rbf) {
     settings.scale = !settings.scale;
     set_gamma(settings);

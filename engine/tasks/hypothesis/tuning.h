@@ -20,6 +20,6 @@ struct GivenSettings {
 // Fills in the rest by rule and, for numbers, by cross-validation on a sample. A given cost or γ
 // means what it does in libsvm, so either turns scaling off, and a cost turns balancing off.
 Settings choose_settings(const Examples& examples, const GivenSettings& given,
-                         const Effort& effort);
+                         const SolverOptions& solver);
 
 }  // namespace catena::tasks

@@ -16,21 +16,22 @@ std::vector<uint32_t> classify(const Hypothesis& hypothesis, const Table& table,
   const Matrix outputs = Evaluator(hypothesis.expansion).outputs(hypothesis.space.project(table));
   std::vector<uint32_t> labels(outputs.rows);
   for (size_t row = 0; row < outputs.rows; ++row)
-    labels[row] = verdict(hypothesis.expansion.machines, outputs[row], classes);
+    labels[row] = winning_class(hypothesis.expansion.machines, outputs[row], classes);
   return labels;
 }
 
-Hypothesis fit_plainly(const Examples& examples, const Settings& settings, const Effort& effort) {
+Hypothesis fit_without_transfer(const Examples& examples, const Settings& settings,
+                                const SolverOptions& solver) {
   FeatureSpace space = fit_space(examples, settings.scale);
   Expansion expansion =
-      fit(examples, space.project(examples.table), settings, {}, effort).expansion;
+      fit(examples, space.project(examples.table), settings, {}, solver).expansion;
   return {std::move(space), std::move(expansion)};
 }
 
 Confusion cross_validate(const Examples& examples, std::span<const uint32_t> tested,
                          std::span<const uint32_t> always, const Settings& settings,
-                         const Effort& effort) {
-  Effort rough = effort;
+                         const SolverOptions& solver) {
+  SolverOptions rough = solver;
   rough.tolerance = 0.05;  // labels settle long before the coefficients do
   Confusion confusion(examples.classes);
   for (size_t fold = 0; fold < kFolds; ++fold) {
@@ -39,7 +40,7 @@ Confusion cross_validate(const Examples& examples, std::span<const uint32_t> tes
     for (const uint32_t row : tested)
       (seen[examples.labels[row]]++ % kFolds == fold ? held : learned).push_back(row);
     if (held.empty() || learned.empty()) continue;
-    const Hypothesis hypothesis = fit_plainly(examples.select(learned), settings, rough);
+    const Hypothesis hypothesis = fit_without_transfer(examples.select(learned), settings, rough);
     const auto labels = classify(hypothesis, examples.select(held).table, examples.classes.size());
     for (size_t i = 0; i < held.size(); ++i)
       confusion.add(examples.classes[examples.labels[held[i]]], labels[i]);
@@ -52,13 +53,13 @@ Examples validation_sample(const Examples& examples) {
       examples.sample(std::max(kSampleRows / examples.classes.size(), kLeastSampleOfClass)));
 }
 
-Competence measure_competence(const Examples& examples, const Settings& settings,
-                              const Effort& effort) {
+AccuracyEstimate estimate_accuracy(const Examples& examples, const Settings& settings,
+                                   const SolverOptions& solver) {
   const Examples sample = validation_sample(examples);
   Settings balanced = settings;
   balanced.balance = true;
   const Confusion confusion =
-      cross_validate(sample, first_rows(sample.size()), {}, balanced, effort);
+      cross_validate(sample, first_rows(sample.size()), {}, balanced, solver);
 
   // A share p of n rows has the variance p(1 - p)/n; `spread` sums the 1/n of the mean over
   // classes.

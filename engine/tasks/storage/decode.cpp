@@ -78,11 +78,11 @@ Expansion read(wire::Expansion::Reader in, size_t width, size_t classes) {
   Expansion expansion{read(in.getKernel()), read(in.getBasis()), {}};
   check(expansion.basis.width == width && in.getMachines().size() > 0);
   for (const auto machine : in.getMachines()) {
-    const Contest contest{machine.getPositive(), machine.getNegative()};
-    check(contest.positive < classes);
-    check(in.getMachines()[0].getNegative() == kRest ? contest.negative == kRest
-                                                     : contest.negative < classes);
-    expansion.machines.push_back({contest, {}, machine.getBias()});
+    const ClassSplit split{machine.getPositive(), machine.getNegative()};
+    check(split.positive < classes);
+    check(in.getMachines()[0].getNegative() == kRest ? split.negative == kRest
+                                                     : split.negative < classes);
+    expansion.machines.push_back({split, {}, machine.getBias()});
     for (const auto term : machine.getTerms()) {
       check(term.getRow() < expansion.basis.size());
       expansion.machines.back().terms.push_back({term.getRow(), term.getWeight()});
@@ -106,7 +106,7 @@ std::optional<Value> unless_open(Stored stored) {
   return stored < 0 ? std::nullopt : std::optional(static_cast<Value>(stored));
 }
 
-Recipe read(wire::Recipe::Reader in) {
+TaskOptions read(wire::TaskOptions::Reader in) {
   return {{unless_open<KernelType>(in.getKernel()), unless_open<double>(in.getCost()),
            unless_open<double>(in.getGamma()), unless_open<bool>(in.getScale()),
            unless_open<bool>(in.getBalance())},
@@ -117,13 +117,13 @@ Recipe read(wire::Recipe::Reader in) {
 
 }  // namespace
 
-Head decode_head(std::string_view bytes) {
+Header decode_header(std::string_view bytes) {
   Message message(bytes);
-  const auto in = message.root<wire::Head>();
+  const auto in = message.root<wire::Header>();
   TaskSummary summary;
   summary.layout = read(in.getLayout());
   summary.classes = read_classes(in.getClasses());
-  summary.recipe = read(in.getRecipe());
+  summary.options = read(in.getOptions());
   summary.settings = {read(in.getKernel()), in.getCost(), in.getScale(), in.getBalance()};
   summary.rows = in.getRows();
   summary.rows_when_tuned = in.getRowsWhenTuned();
@@ -132,7 +132,7 @@ Head decode_head(std::string_view bytes) {
   summary.report = {in.getIterations(), in.getSupportVectors(), in.getObjective(),
                     in.getConverged()};
   summary.mean_extra_bound = in.getMeanExtraBound();
-  summary.competence = {in.getAccuracy(), in.getAccuracyError(), in.getReliable()};
+  summary.estimate = {in.getAccuracy(), in.getAccuracyError(), in.getReliable()};
   for (const auto note : in.getContributions())
     summary.contributions.push_back({read(note.getName()), read(note.getPassedOver()),
                                      note.getShare(), note.getDivergence(), note.getRows(),
@@ -143,9 +143,9 @@ Head decode_head(std::string_view bytes) {
 Source decode_source(std::string_view bytes) {
   Message message(bytes);
   const auto in = message.root<wire::Source>();
-  Examples landmarks = read(in.getLandmarks());
-  Hypothesis hypothesis = read(in.getHypothesis(), landmarks.classes.size());
-  return {std::move(hypothesis), std::move(landmarks), ""};
+  Examples samples = read(in.getSamples());
+  Hypothesis hypothesis = read(in.getHypothesis(), samples.classes.size());
+  return {std::move(hypothesis), std::move(samples), ""};
 }
 
 Borrowed decode_borrowed(std::string_view bytes, Sources sources, size_t classes) {
@@ -164,19 +164,19 @@ Borrowed decode_borrowed(std::string_view bytes, Sources sources, size_t classes
   return borrowed;
 }
 
-Experience decode_experience(std::string_view bytes) {
+TrainingSet decode_training_set(std::string_view bytes) {
   Message message(bytes);
-  const auto in = message.root<wire::Experience>();
-  Experience experience{read(in.getExamples()), {}};
+  const auto in = message.root<wire::TrainingSet>();
+  TrainingSet training_set{read(in.getExamples()), {}};
   for (const auto dual : in.getDuals()) {
-    experience.duals.push_back({{dual.getPositive(), dual.getNegative()}, {}});
+    training_set.duals.push_back({{dual.getPositive(), dual.getNegative()}, {}});
     for (const auto each : dual.getVectors()) {
-      check(each.getRow() < experience.examples.size());
-      experience.duals.back().vectors.push_back(
+      check(each.getRow() < training_set.examples.size());
+      training_set.duals.back().vectors.push_back(
           {each.getRow(), each.getAlpha(), each.getAtBound()});
     }
   }
-  return experience;
+  return training_set;
 }
 
 }  // namespace catena::tasks

@@ -57,8 +57,8 @@ void write(wire::Expansion::Builder out, const Expansion& expansion) {
   write(out.initBasis(), expansion.basis);
   const auto& machines = expansion.machines;
   write_each(out.initMachines(machines.size()), machines, [](auto to, const Machine& machine) {
-    to.setPositive(machine.contest.positive);
-    to.setNegative(machine.contest.negative);
+    to.setPositive(machine.split.positive);
+    to.setNegative(machine.split.negative);
     to.setBias(machine.bias);
     write_each(to.initTerms(machine.terms.size()), machine.terms, [](auto element, Term term) {
       element.setRow(term.row);
@@ -80,29 +80,29 @@ void write(wire::Hypothesis::Builder out, const Hypothesis& hypothesis) {
   write(out.initExpansion(), hypothesis.expansion);
 }
 
-void write(wire::Recipe::Builder out, const Recipe& recipe) {
-  const GivenSettings& given = recipe.settings;
+void write(wire::TaskOptions::Builder out, const TaskOptions& options) {
+  const GivenSettings& given = options.settings;
   if (given.kernel) out.setKernel(static_cast<int8_t>(*given.kernel));
   if (given.cost) out.setCost(*given.cost);
   if (given.gamma) out.setGamma(*given.gamma);
   if (given.scale) out.setScale(*given.scale);
   if (given.balance) out.setBalance(*given.balance);
-  if (recipe.transfer) out.setTransfer(static_cast<int8_t>(*recipe.transfer));
-  if (recipe.divergence) out.setDivergence(*recipe.divergence);
-  write(out.initSources(recipe.sources.size()), recipe.sources);
+  if (options.transfer) out.setTransfer(static_cast<int8_t>(*options.transfer));
+  if (options.divergence) out.setDivergence(*options.divergence);
+  write(out.initSources(options.sources.size()), options.sources);
 }
 
 }  // namespace
 
-std::string encode(const Head& head) {
-  const TaskSummary& summary = head.summary;
+std::string encode(const Header& header) {
+  const TaskSummary& summary = header.summary;
   capnp::MallocMessageBuilder message;
-  auto out = message.initRoot<wire::Head>();
-  out.setOwn(as_data(head.own));
-  write(out.initBorrowedFrom(head.borrowed_from.size()), head.borrowed_from);
+  auto out = message.initRoot<wire::Header>();
+  out.setOwn(as_data(header.own));
+  write(out.initBorrowedFrom(header.borrowed_from.size()), header.borrowed_from);
   write(out.initLayout(), summary.layout);
   write(out.initClasses(summary.classes.size()), summary.classes.names());
-  write(out.initRecipe(), summary.recipe);
+  write(out.initOptions(), summary.options);
   write(out.initKernel(), summary.settings.kernel);
   out.setCost(summary.settings.cost);
   out.setScale(summary.settings.scale);
@@ -115,10 +115,10 @@ std::string encode(const Head& head) {
   out.setSupportVectors(summary.report.support_vectors);
   out.setObjective(summary.report.objective);
   out.setConverged(summary.report.converged);
-  out.setAccuracy(summary.competence.accuracy);
-  out.setAccuracyError(summary.competence.error);
+  out.setAccuracy(summary.estimate.accuracy);
+  out.setAccuracyError(summary.estimate.error);
   out.setMeanExtraBound(summary.mean_extra_bound);
-  out.setReliable(summary.competence.reliable);
+  out.setReliable(summary.estimate.reliable);
   const auto& notes = summary.contributions;
   write_each(out.initContributions(notes.size()), notes, [](auto to, const Contribution& note) {
     to.setName(as_data(note.name));
@@ -135,7 +135,7 @@ std::string encode(const Source& source) {
   capnp::MallocMessageBuilder message;
   auto out = message.initRoot<wire::Source>();
   write(out.initHypothesis(), source.hypothesis);
-  write(out.initLandmarks(), source.landmarks);
+  write(out.initSamples(), source.samples);
   return to_bytes(message);
 }
 
@@ -148,14 +148,14 @@ std::string encode(const Borrowed& borrowed) {
   return to_bytes(message);
 }
 
-std::string encode(const Experience& experience) {
+std::string encode(const TrainingSet& training_set) {
   capnp::MallocMessageBuilder message;
-  auto out = message.initRoot<wire::Experience>();
-  write(out.initExamples(), experience.examples);
-  write_each(out.initDuals(experience.duals.size()), experience.duals,
+  auto out = message.initRoot<wire::TrainingSet>();
+  write(out.initExamples(), training_set.examples);
+  write_each(out.initDuals(training_set.duals.size()), training_set.duals,
              [](auto to, const Dual& dual) {
-               to.setPositive(dual.contest.positive);
-               to.setNegative(dual.contest.negative);
+               to.setPositive(dual.split.positive);
+               to.setNegative(dual.split.negative);
                write_each(to.initVectors(dual.vectors.size()), dual.vectors,
                           [](auto element, auto vector) {
                             element.setRow(vector.row);

@@ -17,8 +17,8 @@ namespace catena::tasks {
 namespace {
 
 constexpr size_t kMostNameBytes = 200;
-constexpr const char* kHeads = "tasks/head/";
-constexpr const char* kExperiences = "tasks/experience/";
+constexpr const char* kHeaders = "tasks/head/";
+constexpr const char* kTrainingSets = "tasks/experience/";
 constexpr const char* kBorrowed = "tasks/borrowed/";
 constexpr const char* kSources = "tasks/source/";
 
@@ -30,17 +30,17 @@ std::string value_of(const Transaction& view, const std::string& key) {
   return std::move(*value);
 }
 
-Head head_of(const Transaction& view, const std::string& name) {
-  Head head = decode_head(value_of(view, kHeads + name));
-  head.summary.name = name;
-  return head;
+Header header_of(const Transaction& view, const std::string& name) {
+  Header header = decode_header(value_of(view, kHeaders + name));
+  header.summary.name = name;
+  return header;
 }
 
-std::vector<Head> heads_of(const Transaction& view) {
-  std::vector<Head> heads;
-  for (const std::string& key : view.list(kHeads))
-    heads.push_back(head_of(view, key.substr(std::string_view(kHeads).size())));
-  return heads;
+std::vector<Header> headers_of(const Transaction& view) {
+  std::vector<Header> headers;
+  for (const std::string& key : view.list(kHeaders))
+    headers.push_back(header_of(view, key.substr(std::string_view(kHeaders).size())));
+  return headers;
 }
 
 std::shared_ptr<const Source> source_of(const Transaction& view, const std::string& id) {
@@ -61,9 +61,9 @@ std::string put_source(Transaction& change, const Source& source) {
 
 void drop_unused_sources(Transaction& change) {
   std::set<std::string> used;
-  for (const Head& head : heads_of(change)) {
-    used.insert(kSources + head.own);
-    for (const std::string& id : head.borrowed_from) used.insert(kSources + id);
+  for (const Header& header : headers_of(change)) {
+    used.insert(kSources + header.own);
+    for (const std::string& id : header.borrowed_from) used.insert(kSources + id);
   }
   for (const std::string& key : change.list(kSources))
     if (!used.contains(key)) change.remove(key);
@@ -97,7 +97,7 @@ void TaskStore::fail_taken(const std::string& name) const {
 
 void TaskStore::require(const std::string& name) const {
   bool found = false;
-  read([&](const Transaction& view) { found = view.contains(kHeads + name); });
+  read([&](const Transaction& view) { found = view.contains(kHeaders + name); });
   if (!found) fail_missing(name);
 }
 
@@ -108,28 +108,29 @@ void TaskStore::check_saving(const std::string& name, Existing existing) const {
     throw UsageError("a task's name must be 1 to {} bytes of printable UTF-8", kMostNameBytes);
   if (existing == Existing::add) require(name);
   read([&](const Transaction& view) {
-    if (existing == Existing::refuse && view.contains(kHeads + name)) fail_taken(name);
+    if (existing == Existing::refuse && view.contains(kHeaders + name)) fail_taken(name);
   });
 }
 
 std::vector<TaskSummary> TaskStore::summaries() const {
   std::vector<TaskSummary> all;
   read([&](const Transaction& view) {
-    for (Head& head : heads_of(view)) all.push_back(std::move(head.summary));
+    for (Header& header : headers_of(view)) all.push_back(std::move(header.summary));
   });
   return all;
 }
 
-Task TaskStore::load(const std::string& name, Experience* experience) const {
+Task TaskStore::load(const std::string& name, TrainingSet* training_set) const {
   Task task;
   read([&](const Transaction& view) {
-    if (!view.contains(kHeads + name)) return;
-    Head head = head_of(view, name);
-    task = {std::move(head.summary), source_of(view, head.own), std::nullopt};
-    if (experience != nullptr) *experience = decode_experience(value_of(view, kExperiences + name));
-    if (head.borrowed_from.empty()) return;
+    if (!view.contains(kHeaders + name)) return;
+    Header header = header_of(view, name);
+    task = {std::move(header.summary), source_of(view, header.own), std::nullopt};
+    if (training_set != nullptr)
+      *training_set = decode_training_set(value_of(view, kTrainingSets + name));
+    if (header.borrowed_from.empty()) return;
     Sources sources;
-    for (const std::string& id : head.borrowed_from) sources.push_back(source_of(view, id));
+    for (const std::string& id : header.borrowed_from) sources.push_back(source_of(view, id));
     task.borrowed = decode_borrowed(value_of(view, kBorrowed + name), std::move(sources),
                                     task.summary.classes.size());
   });
@@ -137,45 +138,45 @@ Task TaskStore::load(const std::string& name, Experience* experience) const {
   return task;
 }
 
-std::vector<Lender> TaskStore::lenders(
-    bool with_experience, const std::function<bool(const TaskSummary&)>& accept) const {
-  std::vector<Lender> all;
+std::vector<SourceTask> TaskStore::source_tasks(
+    bool with_training_sets, const std::function<bool(const TaskSummary&)>& accept) const {
+  std::vector<SourceTask> all;
   read([&](const Transaction& view) {
-    for (const Head& head : heads_of(view)) {
-      if (!accept(head.summary)) continue;
-      const std::string& name = head.summary.name;
-      all.push_back({name, source_of(view, head.own), {}});
-      if (with_experience)
-        all.back().experience = decode_experience(value_of(view, kExperiences + name));
+    for (const Header& header : headers_of(view)) {
+      if (!accept(header.summary)) continue;
+      const std::string& name = header.summary.name;
+      all.push_back({name, source_of(view, header.own), {}});
+      if (with_training_sets)
+        all.back().training_set = decode_training_set(value_of(view, kTrainingSets + name));
     }
   });
   return all;
 }
 
-void TaskStore::save(const Task& task, const Experience& experience, Existing existing,
+void TaskStore::save(const Task& task, const TrainingSet& training_set, Existing existing,
                      const Task* extended) {
   const std::string& name = task.summary.name;
   check_saving(name, existing);
-  const std::string rows = encode(experience);
+  const std::string rows = encode(training_set);
   if (!catalogue_) {
     ensure_model(model_);
     catalogue_.emplace(model_);
   }
   catalogue_->update([&](Transaction& change) {
-    const bool taken = change.contains(kHeads + name);
+    const bool taken = change.contains(kHeaders + name);
     if (existing == Existing::refuse && taken) fail_taken(name);
-    if (extended != nullptr && (!taken || head_of(change, name).own != extended->own->id))
+    if (extended != nullptr && (!taken || header_of(change, name).own != extended->own->id))
       throw Error("another process changed the task \"{}\" meanwhile; run the command again", name);
 
-    Head head{task.summary, put_source(change, *task.own), {}};
+    Header header{task.summary, put_source(change, *task.own), {}};
     change.remove(kBorrowed + name);
     if (task.borrowed) {
       for (const auto& source : task.borrowed->sources)
-        head.borrowed_from.push_back(put_source(change, *source));
+        header.borrowed_from.push_back(put_source(change, *source));
       change.put(kBorrowed + name, encode(*task.borrowed));
     }
-    change.put(kExperiences + name, rows);
-    change.put(kHeads + name, encode(head));
+    change.put(kTrainingSets + name, rows);
+    change.put(kHeaders + name, encode(header));
     if (taken) drop_unused_sources(change);
   });
 }
@@ -185,7 +186,7 @@ void TaskStore::remove(std::span<const std::string> names) {
   if (!catalogue_) return;
   catalogue_->update([&](Transaction& change) {
     for (const std::string& name : names)
-      for (const char* part : {kHeads, kExperiences, kBorrowed}) change.remove(part + name);
+      for (const char* part : {kHeaders, kTrainingSets, kBorrowed}) change.remove(part + name);
     drop_unused_sources(change);
   });
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/tasks/task.h"
+#include "engine/tasks/storage/task.h"
 #include "store/catalogue/catalogue.h"
 
 namespace catena::tasks {
@@ -29,20 +29,21 @@ class TaskStore {
   const std::filesystem::path& model() const { return model_; }
   bool model_exists() const { return catalogue_.has_value(); }
 
-  // Both throw with the remedy: if there is no such task; if one cannot be saved by that name.
+  // Throws if there is no such task.
   void require(const std::string& name) const;
+  // Throws if save() would refuse the name, so that a caller can fail before it learns.
   void check_saving(const std::string& name, Existing existing) const;
 
   std::vector<TaskSummary> summaries() const;
-  // Fills in `experience` too, if given.
-  Task load(const std::string& name, Experience* experience = nullptr) const;
-  // The tasks that `accept`, which must not use the store, asks for.
-  std::vector<Lender> lenders(bool with_experience,
-                              const std::function<bool(const TaskSummary&)>& accept) const;
+  // Fills in `training_set` too, if given.
+  Task load(const std::string& name, TrainingSet* training_set = nullptr) const;
+  // The tasks for which `accept` returns true. `accept` must not use the store.
+  std::vector<SourceTask> source_tasks(bool with_training_sets,
+                                       const std::function<bool(const TaskSummary&)>& accept) const;
 
   // With Existing::add, `extended` is the loaded task that this one goes on from; saving fails if
   // another process has changed it since.
-  void save(const Task& task, const Experience& experience, Existing existing,
+  void save(const Task& task, const TrainingSet& training_set, Existing existing,
             const Task* extended = nullptr);
   // Removes all or none. Tasks that have borrowed from them keep their answers.
   void remove(std::span<const std::string> names);

@@ -24,21 +24,21 @@ class DescentSolver {
     bias_ = bias_of_free_rows();
   }
 
-  Solution run(const Effort& effort) {
+  Solution run(const SolverOptions& solver) {
     Solution result;
     const uint64_t limit = std::max<uint64_t>(kMostPasses * rows_.size(), 20'000'000);
     std::vector<uint32_t> active = first_rows(rows_.size());
-    double worst = INFINITY, goal = 100 * effort.tolerance;
+    double worst = INFINITY, goal = 100 * solver.tolerance;
     for (uint64_t visits = 0;;) {
       const bool whole = active.size() == rows_.size();
       visits += active.size() + 1;
       worst = pass(active, worst);
-      if (effort.tick) effort.tick(iterations_);
-      result.converged = whole && worst < effort.tolerance / 2;
+      if (solver.tick) solver.tick(iterations_);
+      result.converged = whole && worst < solver.tolerance / 2;
       if (result.converged || visits > limit) break;
       if (worst >= goal) continue;
       // Rows set aside are looked at again each time the violation has fallen tenfold.
-      goal = std::max(worst / 10, effort.tolerance / 2);
+      goal = std::max(worst / 10, solver.tolerance / 2);
       active = first_rows(rows_.size());
     }
 
@@ -111,8 +111,9 @@ class DescentSolver {
 
 }  // namespace
 
-Solution solve_by_descent(const SparseRows& rows, const Problem& problem, const Effort& effort) {
-  return DescentSolver(rows, problem).run(effort);
+Solution solve_by_descent(const SparseRows& rows, const Problem& problem,
+                          const SolverOptions& solver) {
+  return DescentSolver(rows, problem).run(solver);
 }
 
 }  // namespace catena::tasks

@@ -1,49 +1,40 @@
 #pragma once
 
-#include <sys/mman.h>
-
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <new>
 
+#include "store/files/mapping.h"
+
 namespace catena::tasks {
 
-// Zeroed, aligned floats. Many take memory only once written, and then in huge pages.
+// An array of zeroed floats, aligned for vector loads. A large one lies in huge pages, which take
+// memory only once written.
 class FloatPages {
  public:
   FloatPages() = default;
   explicit FloatPages(size_t count) {
-    const size_t bytes = std::max<size_t>(count, 1) * sizeof(float);
-    if (bytes <= kMostFromHeap) {
-      pages_ = {new (kAlignment) float[bytes / sizeof(float)](), Release{bytes}};
+    if (count <= kMostFromHeap) {
+      heap_.reset(new (kAlignment) float[count]());
       return;
     }
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED) throw std::bad_alloc();
-    madvise(start, bytes, MADV_HUGEPAGE);
-    pages_ = {static_cast<float*>(start), Release{bytes}};
+    pages_ = std::make_unique<Pages>();
+    pages_->grow(count * sizeof(float));
   }
 
-  float* data() const { return pages_.get(); }
+  // Null after the default constructor alone.
+  float* data() const { return pages_ ? reinterpret_cast<float*>(pages_->data()) : heap_.get(); }
 
  private:
   // Cross-validation solves thousands of small problems, for which the heap has pages ready.
-  static constexpr size_t kMostFromHeap = 4 << 20;
+  static constexpr size_t kMostFromHeap = 1 << 20;
   static constexpr std::align_val_t kAlignment{64};
 
-  struct Release {
-    size_t bytes;
-    void operator()(float* start) const {
-      if (bytes <= kMostFromHeap) {
-        operator delete[](start, kAlignment);
-      } else {
-        munmap(start, bytes);
-      }
-    }
+  struct Free {
+    void operator()(float* start) const { operator delete[](start, kAlignment); }
   };
-  std::unique_ptr<float, Release> pages_{nullptr, Release{0}};
+  std::unique_ptr<float, Free> heap_;
+  std::unique_ptr<Pages> pages_;
 };
 
 }  // namespace catena::tasks

@@ -17,15 +17,15 @@ constexpr double kOvershoot = 1.4;
 // Works on β = y·α, so that a step raises one coefficient and lowers another by as much.
 class PairSolver {
  public:
-  PairSolver(const SparseRows& rows, const Problem& problem, const Effort& effort)
+  PairSolver(const SparseRows& rows, const Problem& problem, const SolverOptions& solver)
       : rows_(rows),
         problem_(problem),
-        effort_(effort),
-        full_cache_(problem.kernel, rows, effort.cache_bytes / 4 * 3) {
+        solver_(solver),
+        full_cache_(problem.kernel, rows, solver.cache_bytes / 4 * 3) {
     const std::vector<double> start = feasible_start(problem);
     for (size_t i = 0; i < rows.size(); ++i) {
       beta_.push_back(problem.signs[i] * start[i]);
-      settled_pull_.push_back(problem.signs[i] * problem.margins[i]);
+      settled_residual_.push_back(problem.signs[i] * problem.margins[i]);
       self_kernel_.push_back(problem.kernel.type == KernelType::rbf ? 1 : squared_norm(rows[i]));
     }
     settled_beta_.resize(rows.size());
@@ -35,16 +35,16 @@ class PairSolver {
     const uint64_t limit = std::max<uint64_t>(10'000'000, 100 * beta_.size());
     uint64_t iterations = 0;
     // Rows set aside are looked at again when the end is near, and at the end.
-    double goal = 10 * effort_.tolerance;
-    for (activate_all(); gap() >= effort_.tolerance && iterations < limit; activate_all()) {
+    double goal = 10 * solver_.tolerance;
+    for (activate_all(); gap() >= solver_.tolerance && iterations < limit; activate_all()) {
       while (gap() >= goal && iterations < limit) {
         if (iterations++ % kShrinkEvery == 0) {
           shrink();
-          if (effort_.tick) effort_.tick(iterations);
+          if (solver_.tick) solver_.tick(iterations);
         }
         step();
       }
-      goal = effort_.tolerance;
+      goal = solver_.tolerance;
     }
     return solution(iterations);
   }
@@ -55,13 +55,13 @@ class PairSolver {
   double floor(uint32_t row) const { return problem_.signs[row] > 0 ? 0 : -problem_.bounds[row]; }
   KernelCache& cache() { return narrow_cache_ ? *narrow_cache_ : full_cache_; }
   ActiveRows view() {
-    return {pull_.size(), pull_.data(), rise_barrier_.data(), fall_barrier_.data(),
+    return {residual_.size(), residual_.data(), rise_barrier_.data(), fall_barrier_.data(),
             diagonal_.data()};
   }
   // How far an active row is from meeting the optimality conditions; negative if it meets them.
   double violation(size_t i) const {
-    return std::max(pull_[i] - rise_barrier_[i] - extremes_.bottom,
-                    extremes_.top - pull_[i] - fall_barrier_[i]);
+    return std::max(residual_[i] - rise_barrier_[i] - extremes_.bottom,
+                    extremes_.top - residual_[i] - fall_barrier_[i]);
   }
 
   void step() {
@@ -74,7 +74,7 @@ class PairSolver {
     const double curvature = std::max(diagonal_[i] + diagonal_[j] - 2 * first[j], kLeastCurvature);
     const double room_up = ceiling(up) - beta_[up], room_down = beta_[down] - floor(down);
     const bool zigzags = gap() < kEndGap && fall_barrier_[i] + rise_barrier_[j] == 0;
-    const double wanted = (zigzags ? kOvershoot : 1) * (pull_[i] - pull_[j]) / curvature;
+    const double wanted = (zigzags ? kOvershoot : 1) * (residual_[i] - residual_[j]) / curvature;
     const double length = std::min({wanted, room_up, room_down});
     beta_[up] = length == room_up ? ceiling(up) : beta_[up] + length;
     beta_[down] = length == room_down ? floor(down) : beta_[down] - length;
@@ -124,7 +124,7 @@ class PairSolver {
       if (violation(i) < 0) continue;
       rows.push_back(active_[i]);
       places.push_back(places_[i]);
-      pulls.push_back(pull_[i]);
+      pulls.push_back(residual_[i]);
     }
     // Whole kernel rows need no gathering, which is worth keeping until most rows can go.
     if (rows.size() >= std::min(active_.size(), cache().rows() / 2)) return;
@@ -133,16 +133,16 @@ class PairSolver {
     if (rows.size() > cache().capacity()) {
       narrow_cache_.reset();
       narrow_rows_ = rows_.select(rows);
-      narrow_cache_.emplace(problem_.kernel, narrow_rows_, effort_.cache_bytes / 4);
+      narrow_cache_.emplace(problem_.kernel, narrow_rows_, solver_.cache_bytes / 4);
       places_ = first_rows(rows.size());
     }
     activate(std::move(rows), std::move(pulls));
   }
 
-  // Brings every row's pull up to date with the coefficients that moved since the last call.
+  // Brings every row's residual up to date with the coefficients that moved since the last call.
   void activate_all() {
     if (active_.size() == beta_.size()) {
-      std::copy_n(pull_.begin(), beta_.size(), settled_pull_.begin());
+      std::copy_n(residual_.begin(), beta_.size(), settled_residual_.begin());
       settled_beta_ = beta_;
     }
     std::vector<uint32_t> missing;
@@ -162,21 +162,22 @@ class PairSolver {
     }
     narrow_cache_.reset();
     places_ = first_rows(beta_.size());
-    activate(places_, settled_pull_);
+    activate(places_, settled_residual_);
   }
 
   void settle(uint32_t row) {
     const float* values = full_cache_.use(row);
     const double change = beta_[row] - settled_beta_[row];
-    for (size_t i = 0; i < settled_pull_.size(); ++i) settled_pull_[i] -= change * values[i];
+    for (size_t i = 0; i < settled_residual_.size(); ++i)
+      settled_residual_[i] -= change * values[i];
     settled_beta_[row] = beta_[row];
   }
 
   void activate(std::vector<uint32_t> rows, std::vector<double> pulls) {
     active_ = std::move(rows);
-    pull_ = std::move(pulls);
+    residual_ = std::move(pulls);
     const size_t padded = whole_panels(active_.size());
-    pull_.resize(padded);
+    residual_.resize(padded);
     diagonal_.resize(padded);
     first_.resize(padded);
     second_.resize(padded);
@@ -192,39 +193,41 @@ class PairSolver {
   Solution solution(uint64_t iterations) const {
     Solution result;
     result.iterations = iterations;
-    result.converged = gap() < effort_.tolerance;
-    double free_pull = 0, free_rows = 0;
+    result.converged = gap() < solver_.tolerance;
+    double free_residual = 0, free_rows = 0;
     for (size_t i = 0; i < beta_.size(); ++i) {
       result.alphas.push_back(std::abs(beta_[i]));
-      result.objective -= beta_[i] * (pull_[i] + problem_.signs[i] * problem_.margins[i]) / 2;
+      result.objective -= beta_[i] * (residual_[i] + problem_.signs[i] * problem_.margins[i]) / 2;
       if (rise_barrier_[i] + fall_barrier_[i] > 0) continue;
-      free_pull += pull_[i];
+      free_residual += residual_[i];
       ++free_rows;
     }
-    result.bias = free_rows > 0 ? free_pull / free_rows : (extremes_.top + extremes_.bottom) / 2;
+    result.bias =
+        free_rows > 0 ? free_residual / free_rows : (extremes_.top + extremes_.bottom) / 2;
     return result;
   }
 
   const SparseRows& rows_;
   const Problem& problem_;
-  const Effort& effort_;
+  const SolverOptions& solver_;
   KernelCache full_cache_;
   SparseRows narrow_rows_;  // the active rows, and some that have since been set aside
   std::optional<KernelCache> narrow_cache_;
-  // For every row. `settled_pull_` is right for `settled_beta_`.
-  std::vector<double> beta_, self_kernel_, settled_beta_, settled_pull_;
+  // For every row. `settled_residual_` is right for `settled_beta_`.
+  std::vector<double> beta_, self_kernel_, settled_beta_, settled_residual_;
   // For the active rows, padded to whole panels.
   std::vector<uint32_t> active_;
   std::vector<uint32_t> places_;  // among the rows of cache()
-  std::vector<double> pull_, rise_barrier_, fall_barrier_, diagonal_;
+  std::vector<double> residual_, rise_barrier_, fall_barrier_, diagonal_;
   std::vector<float> first_, second_;
   Extremes extremes_{};
 };
 
 }  // namespace
 
-Solution solve_by_pairs(const SparseRows& rows, const Problem& problem, const Effort& effort) {
-  return PairSolver(rows, problem, effort).run();
+Solution solve_by_pairs(const SparseRows& rows, const Problem& problem,
+                        const SolverOptions& solver) {
+  return PairSolver(rows, problem, solver).run();
 }
 
 }  // namespace catena::tasks

@@ -5,12 +5,12 @@
 
 namespace catena::tasks {
 
-Solution solve(const SparseRows& rows, const Problem& problem, const Effort& effort) {
+Solution solve(const SparseRows& rows, const Problem& problem, const SolverOptions& solver) {
   // Kernel rows cost time in the square of the rows, which a linear machine need not pay.
   const bool descend = problem.kernel.type == KernelType::linear &&
                        (rows.size() > 4000 || rows.density() < kSparseDensity);
-  if (descend) return solve_by_descent(rows, problem, effort);
-  Solution solution = solve_by_pairs(rows, problem, effort);
+  if (descend) return solve_by_descent(rows, problem, solver);
+  Solution solution = solve_by_pairs(rows, problem, solver);
   // Rounding in long products hardly moves the solution, but shows in an objective made from them.
   if (problem.kernel.type == KernelType::linear)
     solution.objective = linear_objective(rows, problem, solution);

@@ -18,7 +18,7 @@ struct Problem {
   std::vector<double> start;    // α to begin from; need not be feasible
 };
 
-struct Effort {
+struct SolverOptions {
   size_t cache_bytes = size_t{1} << 30;
   double tolerance = 1e-3;  // of the optimality conditions, as in libsvm
   // Called now and then with the iterations so far. To stop the solver, throw.
@@ -35,15 +35,17 @@ struct Solution {
 };
 
 // Picks one of the two methods below.
-Solution solve(const SparseRows& rows, const Problem& problem, const Effort& effort);
+Solution solve(const SparseRows& rows, const Problem& problem, const SolverOptions& solver);
 
 // Sequential minimal optimisation with second-order selection (Fan, Chen and Lin, 2005) and
 // shrinking. An iteration moves two coefficients.
-Solution solve_by_pairs(const SparseRows& rows, const Problem& problem, const Effort& effort);
+Solution solve_by_pairs(const SparseRows& rows, const Problem& problem,
+                        const SolverOptions& solver);
 
 // For the linear kernel alone: dual coordinate descent (Hsieh et al., 2008), with the bias as the
 // multiplier of Σ yᵢαᵢ = 0. An iteration moves one coefficient and costs one row's nonzeros.
-Solution solve_by_descent(const SparseRows& rows, const Problem& problem, const Effort& effort);
+Solution solve_by_descent(const SparseRows& rows, const Problem& problem,
+                          const SolverOptions& solver);
 
 // The objective under the linear kernel, in double precision.
 double linear_objective(const SparseRows& rows, const Problem& problem, const Solution& solution);

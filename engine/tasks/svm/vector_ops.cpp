@@ -97,7 +97,7 @@ class Greatest {
  public:
   HWY_INLINE Greatest()
       : best_(hn::Set(d, -INFINITY)), where_(hn::Zero(d)), next_(hn::Iota(d, 0)) {}
-  HWY_INLINE void offer(hn::Vec<Doubles> values) {
+  HWY_INLINE void screened(hn::Vec<Doubles> values) {
     where_ = hn::IfThenElse(values > best_, next_, where_);
     best_ = hn::Max(best_, values);
     next_ += hn::Set(d, static_cast<double>(hn::Lanes(d)));
@@ -121,10 +121,10 @@ Extremes step_and_scan(const ActiveRows& active, double step, const float* first
   auto bottom = hn::Set(d, INFINITY);
   for (size_t i = 0; i < rows.count; i += hn::Lanes(d)) {
     const auto change = widen(first + i) - widen(second + i);
-    const auto pull = hn::NegMulAdd(hn::Set(d, step), change, hn::LoadU(d, rows.pull + i));
-    hn::StoreU(pull, d, rows.pull + i);
-    top.offer(pull - hn::LoadU(d, rows.rise_barrier + i));
-    bottom = hn::Min(bottom, pull + hn::LoadU(d, rows.fall_barrier + i));
+    const auto residual = hn::NegMulAdd(hn::Set(d, step), change, hn::LoadU(d, rows.residual + i));
+    hn::StoreU(residual, d, rows.residual + i);
+    top.screened(residual - hn::LoadU(d, rows.rise_barrier + i));
+    bottom = hn::Min(bottom, residual + hn::LoadU(d, rows.fall_barrier + i));
   }
   return {top.place(), top.value(), hn::GetLane(hn::MinOfLanes(d, bottom))};
 }
@@ -135,11 +135,11 @@ size_t best_partner(const ActiveRows& rows, const Extremes& extremes, const floa
   const auto own = hn::Set(d, rows.diagonal[extremes.top_row]);
   Greatest gain;
   for (size_t i = 0; i < rows.count; i += hn::Lanes(d)) {
-    const auto pull = hn::LoadU(d, rows.pull + i) + hn::LoadU(d, rows.fall_barrier + i);
-    const auto gap = hn::Max(top - pull, hn::Zero(d));
+    const auto residual = hn::LoadU(d, rows.residual + i) + hn::LoadU(d, rows.fall_barrier + i);
+    const auto gap = hn::Max(top - residual, hn::Zero(d));
     const auto curvature =
         hn::MulAdd(hn::Set(d, -2), widen(kernel_row + i), own + hn::LoadU(d, rows.diagonal + i));
-    gain.offer(gap * gap / hn::Max(curvature, hn::Set(d, kLeastCurvature)));
+    gain.screened(gap * gap / hn::Max(curvature, hn::Set(d, kLeastCurvature)));
   }
   return gain.place();
 }

@@ -29,7 +29,7 @@ void distances_to_rbf(float* values, size_t count, float gamma);
 // and infinite elsewhere.
 struct ActiveRows {
   size_t count;
-  double* pull;  // -y × gradient
+  double* residual;  // -y × gradient
   const double* rise_barrier;
   const double* fall_barrier;
   const double* diagonal;
@@ -37,11 +37,11 @@ struct ActiveRows {
 
 struct Extremes {
   size_t top_row;
-  double top;     // the greatest pull of a row that may rise
-  double bottom;  // the least pull of a row that may fall
+  double top;     // the greatest residual of a row that may rise
+  double bottom;  // the least residual of a row that may fall
 };
 
-// pull -= step × (first - second), then the extremes.
+// residual -= step × (first - second), then the extremes.
 Extremes step_and_scan(const ActiveRows& rows, double step, const float* first,
                        const float* second);
 

@@ -16,30 +16,30 @@ struct Candidate {
 constexpr Candidate kCandidates[] = {{0, 0.15}, {0.5, 0.15}, {0.85, 0.15},
                                      {0, 1},    {0.5, 1},    {0.85, 1}};
 constexpr double kLeastTrust = 0.05;
-constexpr size_t kMostLandmarks = 1200;
+constexpr size_t kMostSamples = 1200;
 constexpr double kOutputGamma = 3;  // over the number of outputs
 constexpr double kFocus = 0.35;
 
 // Shrinks the directions in which the outputs vary among rows of one class of one source. What is
 // left is what has told classes apart so far.
-Matrix whitening(const Sources& sources, const Committee& committee) {
-  Examples landmarks;
+Matrix whitening(const Sources& sources, const Ensemble& ensemble) {
+  Examples samples;
   size_t total = 0;
-  for (const auto& source : sources) total += source->landmarks.size();
+  for (const auto& source : sources) total += source->samples.size();
   for (const auto& source : sources) {
-    const Examples& own = source->landmarks;
-    const size_t most = own.size() * kMostLandmarks / total / own.classes.size();
+    const Examples& own = source->samples;
+    const size_t most = own.size() * kMostSamples / total / own.classes.size();
     Examples part = own.select(own.sample(std::max<size_t>(most, 3)));
     part.classes = {};  // the same label in two tasks is not the same class
     for (size_t i = 0; i < own.classes.size(); ++i)
-      part.classes.id(std::to_string(landmarks.classes.size() + i));
-    landmarks.append(part);
+      part.classes.id(std::to_string(samples.classes.size() + i));
+    samples.append(part);
   }
 
-  Matrix outputs = committee.outputs(landmarks.table), across(outputs.columns, outputs.rows);
+  Matrix outputs = ensemble.outputs(samples.table), across(outputs.columns, outputs.rows);
   const SparseRows rows = as_rows(outputs);
   double variance = 1e-9;
-  for (const std::vector<uint32_t>& members : landmarks.rows_by_class()) {
+  for (const std::vector<uint32_t>& members : samples.rows_by_class()) {
     const std::vector<Spread> spreads = column_spreads(rows, members);
     for (const uint32_t row : members) {
       for (size_t k = 0; k < outputs.columns; ++k) {
@@ -64,21 +64,20 @@ std::vector<double> focus(Matrix& mixing, const Matrix& outputs, const Examples&
   return squares;
 }
 
-// The candidates, fitted to contests among the same rows. Those share one factorisation.
+// The candidates, fitted to splits among the same rows. Those share one factorisation.
 class Candidates {
  public:
-  Candidates(const Target& target, std::span<const Contest> contests, const Matrix& own_gram,
+  Candidates(const Target& target, std::span<const ClassSplit> splits, const Matrix& own_gram,
              const Matrix& source_gram)
-      : rows_(Entrants(contests[0], target.examples.labels).rows),
-        signs_(contests.size(), rows_.size()) {
+      : rows_(SplitRows(splits[0], target.examples.labels).rows),
+        signs_(splits.size(), rows_.size()) {
     const std::vector<uint32_t>& labels = target.examples.labels;
     const size_t count = rows_.size();
     std::map<uint32_t, double> class_sizes;
     for (size_t i = 0; i < count; ++i) {
       own_size_ += own_gram[rows_[i]][rows_[i]] / count;
       ++class_sizes[labels[rows_[i]]];
-      for (size_t k = 0; k < contests.size(); ++k)
-        signs_[k][i] = contests[k].sign(labels[rows_[i]]);
+      for (size_t k = 0; k < splits.size(); ++k) signs_[k][i] = splits[k].sign(labels[rows_[i]]);
     }
     Matrix system(count, count);
     for (const auto [trust, ridge] : kCandidates) {
@@ -94,17 +93,17 @@ class Candidates {
     }
   }
 
-  // Adds their average in one contest to two machines. Returns the trust placed in the sources.
-  double average(size_t contest, Machine& own, Machine& over_sources) const {
+  // Adds their average in one split to two machines. Returns the trust placed in the sources.
+  double average(size_t split, Machine& own, Machine& over_sources) const {
     for (const uint32_t row : rows_) own.terms.push_back({row, 0});
     over_sources.terms = own.terms;
-    const std::vector<double> belief = beliefs(contest);
+    const std::vector<double> belief = beliefs(split);
     double mean_trust = 0;
     for (size_t c = 0; c < belief.size(); ++c) {
       const double trust = kCandidates[c].trust;
       mean_trust += belief[c] * trust;
       for (size_t i = 0; i < rows_.size(); ++i) {
-        const double weight = belief[c] * weights_[c][contest][i];
+        const double weight = belief[c] * weights_[c][split][i];
         own.terms[i].weight += weight * (1 - trust) / own_size_;
         over_sources.terms[i].weight += weight * trust;
         own.bias += weight;
@@ -115,12 +114,12 @@ class Candidates {
 
  private:
   // By the likelihood of the labels under a Gaussian process, at its best overall scale.
-  std::vector<double> beliefs(size_t contest) const {
+  std::vector<double> beliefs(size_t split) const {
     std::vector<double> all(weights_.size());
-    const auto signs = signs_[contest];
+    const auto signs = signs_[split];
     for (size_t c = 0; c < all.size(); ++c) {
       const double misfit =
-          std::inner_product(signs.begin(), signs.end(), weights_[c][contest].begin(), 0.0);
+          std::inner_product(signs.begin(), signs.end(), weights_[c][split].begin(), 0.0);
       all[c] = -(rows_.size() * std::log(misfit) + log_determinants_[c]) / 2;
     }
     const double best = std::ranges::max(all);
@@ -131,7 +130,7 @@ class Candidates {
   }
 
   std::vector<uint32_t> rows_;
-  Matrix signs_;                 // a row for each contest
+  Matrix signs_;                 // a row for each split
   double own_size_ = 1e-30;      // 1 for the RBF kernel
   std::vector<Matrix> weights_;  // for each candidate, shaped as `signs_`
   std::vector<double> log_determinants_;
@@ -139,12 +138,12 @@ class Candidates {
 
 }  // namespace
 
-Borrowing blend_kernels(const Target& target, std::span<const Lender> lenders) {
+Borrowing blend_kernels(const Target& target, std::span<const SourceTask> tasks) {
   Borrowed borrowed;
-  borrowed.sources = sources_of(lenders);
-  const Committee committee(borrowed.sources);
-  const Matrix outputs = committee.outputs(target.examples);
-  borrowed.mixing = whitening(borrowed.sources, committee);
+  borrowed.sources = sources_of(tasks);
+  const Ensemble ensemble(borrowed.sources);
+  const Matrix outputs = ensemble.outputs(target.examples);
+  borrowed.mixing = whitening(borrowed.sources, ensemble);
   const std::vector<double> stretch = focus(borrowed.mixing, outputs, target.examples);
   const SparseRows mixed = as_rows(product(outputs, borrowed.mixing));
   const Kernel kernel{KernelType::rbf, kOutputGamma / outputs.columns};
@@ -153,19 +152,19 @@ Borrowing blend_kernels(const Target& target, std::span<const Lender> lenders) {
   const Matrix source_gram = gram_matrix(kernel, mixed);
   std::vector<Machine> own, over_sources;
   double trust = 0;
-  const std::vector<Contest> contests = plan_contests(target.examples);
-  const size_t together = contests[0].negative == kRest ? contests.size() : 1;
-  for (size_t first = 0; first < contests.size(); first += together) {
-    const Candidates candidates(target, std::span(contests).subspan(first, together), own_gram,
+  const std::vector<ClassSplit> splits = plan_splits(target.examples);
+  const size_t together = splits[0].negative == kRest ? splits.size() : 1;
+  for (size_t first = 0; first < splits.size(); first += together) {
+    const Candidates candidates(target, std::span(splits).subspan(first, together), own_gram,
                                 source_gram);
     for (size_t k = 0; k < together; ++k) {
-      own.push_back({contests[first + k], {}, 0});
+      own.push_back({splits[first + k], {}, 0});
       over_sources.push_back(own.back());
       trust += candidates.average(k, own.back(), over_sources.back());
     }
   }
 
-  auto notes = contributions(lenders, sum_by_source(borrowed.sources, stretch));
+  auto notes = contributions(tasks, sum_by_source(borrowed.sources, stretch));
   if (trust < kLeastTrust * own.size()) {
     for (Contribution& note : notes) note = {note.name, "the rows are explained better without it"};
     return {std::nullopt, std::move(notes), std::nullopt};

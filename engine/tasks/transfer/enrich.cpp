@@ -21,8 +21,8 @@ std::vector<double> squared_weights(const Hypothesis& hypothesis) {
   return squares;
 }
 
-// Rarity is judged from the sources' texts too, and features gain by the use the sources make of
-// them.
+// Rescales each feature by its document frequency over the sources' texts as well as the task's,
+// and by the size of the weights that the sources give it.
 FeatureSpace reweighted(const FeatureSpace& own, const Sources& sources) {
   std::vector<double> holders(own.features.size()), uses(own.features.size());
   double rows = 0, most_rows = 0;
@@ -52,12 +52,12 @@ FeatureSpace reweighted(const FeatureSpace& own, const Sources& sources) {
 
 }  // namespace
 
-Borrowing enrich_features(const Target& target, std::span<const Lender> lenders) {
+Borrowing enrich_features(const Target& target, std::span<const SourceTask> tasks) {
   Borrowed borrowed;
-  borrowed.sources = sources_of(lenders);
+  borrowed.sources = sources_of(tasks);
   borrowed.direct.space = reweighted(target.space, borrowed.sources);
   const SparseRows words = borrowed.direct.space.project(target.examples.table);
-  const SparseRows outputs = as_rows(Committee(borrowed.sources).outputs(target.examples));
+  const SparseRows outputs = as_rows(Ensemble(borrowed.sources).outputs(target.examples));
   const double weight = kOutputWeight / outputs.width;
 
   SparseRows rows;
@@ -67,16 +67,16 @@ Borrowing enrich_features(const Target& target, std::span<const Lender> lenders)
       rows.entries.push_back({words.width + column, static_cast<float>(value * std::sqrt(weight))});
     rows.add(words[row]);
   }
-  const Fit joint = fit(target.examples, rows, target.settings, {}, target.effort);
+  const Fit joint = fit(target.examples, rows, target.settings, {}, target.solver);
 
   // The kernel is a sum of two, and so is each machine.
   std::vector<Machine> own, over_sources;
   for (size_t i = 0; i < joint.duals.size(); ++i) {
-    const Contest contest = joint.duals[i].contest;
-    own.push_back({contest, {}, joint.expansion.machines[i].bias});
-    over_sources.push_back({contest, {}, 0});
+    const ClassSplit split = joint.duals[i].split;
+    own.push_back({split, {}, joint.expansion.machines[i].bias});
+    over_sources.push_back({split, {}, 0});
     for (const SupportVector& vector : joint.duals[i].vectors) {
-      const double signed_alpha = contest.sign(target.examples.labels[vector.row]) * vector.alpha;
+      const double signed_alpha = split.sign(target.examples.labels[vector.row]) * vector.alpha;
       own.back().terms.push_back({vector.row, signed_alpha});
       over_sources.back().terms.push_back({vector.row, signed_alpha * weight});
     }
@@ -87,7 +87,7 @@ Borrowing enrich_features(const Target& target, std::span<const Lender> lenders)
   std::vector<double> sizes(outputs.width);
   for (const Entry entry : borrowed.over_sources.basis.entries)
     sizes[entry.column] += std::abs(entry.value);
-  auto notes = contributions(lenders, sum_by_source(borrowed.sources, sizes));
+  auto notes = contributions(tasks, sum_by_source(borrowed.sources, sizes));
   return {std::move(borrowed), std::move(notes), joint.report};
 }
 

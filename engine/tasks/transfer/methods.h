@@ -6,8 +6,8 @@
 
 #include "engine/tasks/transfer/source.h"
 
-// The ways to learn from stored tasks. Each takes at least one lender, and reports on them in
-// order.
+// The ways to learn from stored tasks. Each requires at least one source task, and returns their
+// contributions in the order given.
 namespace catena::tasks {
 
 // The task being learned.
@@ -16,7 +16,7 @@ struct Target {
   const FeatureSpace& space;
   const SparseRows& rows;  // the examples in that space
   const Settings& settings;
-  const Effort& effort;
+  const SolverOptions& solver;
 };
 
 struct RaisedBounds {
@@ -25,7 +25,7 @@ struct RaisedBounds {
 };
 
 // The paper's method. A class takes from a source if their divergence is below `threshold`.
-RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> lenders,
+RaisedBounds transfer_selectively(const Target& target, std::span<const SourceTask> tasks,
                                   double threshold);
 
 // The Kullback-Leibler divergence between two sets of rows, taken as normal in each column
@@ -39,13 +39,13 @@ struct Borrowing {
 };
 
 // Regular hypothesis transfer: an SVM learns what a weighted sum of the sources gets wrong.
-Borrowing transfer_whole(const Target& target, std::span<const Lender> lenders);
+Borrowing transfer_whole(const Target& target, std::span<const SourceTask> tasks);
 
 // For numbers: least-squares machines whose kernels also compare the sources' outputs, averaged by
 // their marginal likelihood.
-Borrowing blend_kernels(const Target& target, std::span<const Lender> lenders);
+Borrowing blend_kernels(const Target& target, std::span<const SourceTask> tasks);
 
 // For text: an SVM on features weighted by what the sources know of them, and on their outputs.
-Borrowing enrich_features(const Target& target, std::span<const Lender> lenders);
+Borrowing enrich_features(const Target& target, std::span<const SourceTask> tasks);
 
 }  // namespace catena::tasks

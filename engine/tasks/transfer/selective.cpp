@@ -17,8 +17,8 @@ struct SupportSet {
   std::vector<std::vector<uint32_t>> by_class;
   std::vector<std::vector<Spread>> spreads;  // of each class
 
-  SupportSet(const Lender& lender, const FeatureSpace& space) {
-    const auto& [examples, duals] = lender.experience;
+  SupportSet(const SourceTask& task, const FeatureSpace& space) {
+    const auto& [examples, duals] = task.training_set;
     std::vector<double> largest(examples.size());
     for (const Dual& dual : duals)
       for (const SupportVector& vector : dual.vectors)
@@ -92,7 +92,7 @@ double divergence(std::span<const Spread> from, std::span<const Spread> to) {
   return sum / (2 * columns);
 }
 
-RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> lenders,
+RaisedBounds transfer_selectively(const Target& target, std::span<const SourceTask> tasks,
                                   double threshold) {
   const auto by_class = target.examples.rows_by_class();
   std::vector<std::vector<Spread>> spreads;
@@ -102,13 +102,13 @@ RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> 
   std::vector<double> alpha_sums(target.rows.size()), givers(by_class.size());
   std::vector<Contribution> notes;
   double total = 0;
-  for (const Lender& lender : lenders) {
-    const SupportSet vectors(lender, target.space);
+  for (const SourceTask& task : tasks) {
+    const SupportSet vectors(task, target.space);
     std::vector<bool> used(vectors.alphas.size());
-    Contribution& note = notes.emplace_back(Contribution{lender.name, "", 0, INFINITY});
+    Contribution& note = notes.emplace_back(Contribution{task.name, "", 0, INFINITY});
     for (size_t label = 0; label < by_class.size(); ++label) {
       const Match match = match_class(target.examples.classes[label], spreads[label],
-                                      lender.experience.examples.classes, vectors);
+                                      task.training_set.examples.classes, vectors);
       note.divergence = std::min(note.divergence, match.divergence);
       if (match.divergence >= threshold) continue;
       ++givers[label];
@@ -132,7 +132,7 @@ RaisedBounds transfer_selectively(const Target& target, std::span<const Lender> 
 
   // Equation 1: cᵢ = sᵢ / |H| × Σ αₖ.
   for (size_t row = 0; row < alpha_sums.size(); ++row)
-    alpha_sums[row] *= givers[target.examples.labels[row]] / lenders.size();
+    alpha_sums[row] *= givers[target.examples.labels[row]] / tasks.size();
   return {std::move(alpha_sums), std::move(notes)};
 }
 

@@ -12,34 +12,34 @@ constexpr double kLargestOutput = 3;
 
 }  // namespace
 
-std::vector<Contribution> contributions(std::span<const Lender> lenders,
+std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
                                         std::span<const double> weights) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   std::vector<Contribution> all;
-  for (size_t i = 0; i < lenders.size(); ++i)
-    all.push_back({lenders[i].name, "", total > 0 ? weights[i] / total : 0});
+  for (size_t i = 0; i < tasks.size(); ++i)
+    all.push_back({tasks[i].name, "", total > 0 ? weights[i] / total : 0});
   return all;
 }
 
 void add_categories(const FeatureSpace& space, TextFeatures& features) {
   if (space.kind != FeatureSpace::Kind::text) return;
   for (const Feature& feature : space.features)
-    if (feature.name.starts_with(kCategoryMark))
+    if (feature.name.starts_with(kCategoryPrefix))
       features.add_category(std::string_view(feature.name).substr(1));
 }
 
-Committee::Committee(Sources sources) : sources_(std::move(sources)) {
+Ensemble::Ensemble(Sources sources) : sources_(std::move(sources)) {
   for (const auto& source : sources_) evaluators_.emplace_back(source->hypothesis.expansion);
 }
 
-Matrix Committee::outputs(const Table& table) const {
+Matrix Ensemble::outputs(const Table& table) const {
   Matrix all(table.rows.size(), count_outputs(sources_));
   for (size_t i = 0, first = 0; i < sources_.size(); first += sources_[i++]->outputs()) {
     const auto& [space, expansion] = sources_[i]->hypothesis;
     const Matrix outputs = evaluators_[i].outputs(space.project(table));
     for (size_t row = 0; row < all.rows; ++row) {
       const std::vector<double> scores =
-          class_scores(expansion.machines, outputs[row], sources_[i]->landmarks.classes.size());
+          class_scores(expansion.machines, outputs[row], sources_[i]->samples.classes.size());
       for (size_t k = 0; k < sources_[i]->outputs(); ++k)
         all[row][first + k] = std::clamp(scores[k], -kLargestOutput, kLargestOutput);
     }
@@ -47,16 +47,16 @@ Matrix Committee::outputs(const Table& table) const {
   return all;
 }
 
-Matrix Committee::outputs(const Examples& examples) const {
+Matrix Ensemble::outputs(const Examples& examples) const {
   if (!examples.is_text()) return outputs(examples.table);
   TextFeatures features;
   for (const auto& source : sources_) add_categories(source->hypothesis.space, features);
   return outputs(features.count(examples.texts));
 }
 
-Sources sources_of(std::span<const Lender> lenders) {
+Sources sources_of(std::span<const SourceTask> tasks) {
   Sources sources;
-  for (const Lender& lender : lenders) sources.push_back(lender.source);
+  for (const SourceTask& task : tasks) sources.push_back(task.source);
   return sources;
 }
 

@@ -9,29 +9,30 @@
 
 namespace catena::tasks {
 
-// What a task lends to later ones. It leans on no other task, and never changes.
+// The hypothesis that a task learned from its own rows, as later tasks use it. It depends on no
+// other task, and never changes.
 struct Source {
   Hypothesis hypothesis;
-  Examples landmarks;  // a few rows of each class; of text none, but the classes all the same
-  std::string id;      // its key in the catalogue, once it has been read from there
+  Examples samples;  // the classes and, unless the rows are texts, a few rows of each
+  std::string id;    // its key in the catalogue, once it has been read from there
 
   // One output for two classes, and otherwise one for each class.
-  size_t outputs() const { return landmarks.classes.size() == 2 ? 1 : landmarks.classes.size(); }
+  size_t outputs() const { return samples.classes.size() == 2 ? 1 : samples.classes.size(); }
 };
 
 using Sources = std::vector<std::shared_ptr<const Source>>;
 
 // The rows a task has learned from, and its solution on them.
-struct Experience {
+struct TrainingSet {
   Examples examples;
   std::vector<Dual> duals;
 };
 
-// A stored task on offer to a new one.
-struct Lender {
+// A stored task that a new one may borrow from.
+struct SourceTask {
   std::string name;
   std::shared_ptr<const Source> source;
-  Experience experience;  // for selective transfer alone
+  TrainingSet training_set;  // for selective transfer alone
 };
 
 // What one stored task gave to a new one, or why it gave nothing.
@@ -45,11 +46,11 @@ struct Contribution {
   uint64_t support_vectors = 0;  // that raised them
 };
 
-// A list with no reasons in it, and shares in proportion to `weights`.
-std::vector<Contribution> contributions(std::span<const Lender> lenders,
+// A contribution for each task, with a share in proportion to its weight.
+std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
                                         std::span<const double> weights);
 
-// The part of a task that leans on others. A machine's output is the sum of that in `direct`, on
+// The classifier of a task that uses sources. A machine's output is the sum of that in `direct`, on
 // the row, and that in `over_sources`, on the sources' outputs times `mixing`.
 struct Borrowed {
   Hypothesis direct;
@@ -58,13 +59,13 @@ struct Borrowed {
   Expansion over_sources;
 };
 
-// Teaches `features` the categories that `space` reads.
+// Makes `features` count the categories that `space` reads.
 void add_categories(const FeatureSpace& space, TextFeatures& features);
 
-// Sources made ready to run.
-class Committee {
+// Runs several sources on the same rows.
+class Ensemble {
  public:
-  explicit Committee(Sources sources);
+  explicit Ensemble(Sources sources);
 
   // For each row, the outputs of all the sources in turn.
   Matrix outputs(const Table& table) const;
@@ -76,9 +77,9 @@ class Committee {
   std::vector<Evaluator> evaluators_;
 };
 
-Sources sources_of(std::span<const Lender> lenders);
+Sources sources_of(std::span<const SourceTask> tasks);
 size_t count_outputs(const Sources& sources);
-// Sums values that belong to the committee's outputs into one for each source.
+// Sums values that belong to the ensemble's outputs into one for each source.
 std::vector<double> sum_by_source(const Sources& sources, std::span<const double> values);
 SparseRows as_rows(const Matrix& matrix);
 // For each column, the share of its variance that lies between the classes.

@@ -21,8 +21,8 @@ inline std::string_view name_of(KernelType kernel) {
   return kernel == KernelType::rbf ? "rbf" : "linear";
 }
 
-// How the user wants a task learned. It is kept, and holds for added rows unless given anew.
-struct Recipe {
+// How the user wants a task learned. Stored with the task, and used again when rows are added.
+struct TaskOptions {
   GivenSettings settings;
   std::optional<Transfer> transfer;
   std::optional<double> divergence;  // the threshold of selective transfer
@@ -32,27 +32,28 @@ struct Recipe {
   double threshold() const { return divergence.value_or(0.4); }
 };
 
-// All of a task that is small.
+// What is known of a task apart from its rows and hypotheses. Cheap to read for every task.
 struct TaskSummary {
   std::string name;
   Layout layout;
   Classes classes;
-  Recipe recipe;
+  TaskOptions options;
   Settings settings;
   uint64_t rows = 0;
   uint64_t rows_when_tuned = 0;
   uint64_t features = 0;
   uint64_t highest_index = 0;  // of numbered columns
   FitReport report;
-  Competence competence;  // without transfer
+  AccuracyEstimate estimate;  // without transfer
   std::vector<Contribution> contributions;
   double mean_extra_bound = 0;  // of selective transfer
 };
 
+// A task ready to classify: everything but its training rows.
 struct Task {
   TaskSummary summary;
   std::shared_ptr<const Source> own;
-  std::optional<Borrowed> borrowed;  // if there, it classifies in place of `own`
+  std::optional<Borrowed> borrowed;  // if present, it classifies in place of `own`
 };
 
 }  // namespace catena::tasks
