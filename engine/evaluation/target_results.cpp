@@ -30,13 +30,13 @@ std::string_view end_of(std::string_view text) {
 
 }  // namespace
 
-void TargetResults::add(const Gap& gap, std::string_view target,
+void TargetResults::add(const Model& model, const Gap& gap, std::string_view target,
                         std::span<const Candidate> candidates) {
-  const CategoryId category = model_.vocabulary().find(target);
+  const CategoryId category = model.vocabulary().find(target);
   if (category == kNoCategory) return;
   TargetResult& result = results_[std::string(target)];
   result.text = target;
-  result.length = model_.vocabulary()[category].characters;
+  result.length = model.vocabulary()[category].characters;
   const std::string_view predicted = candidates.empty() ? "" : candidates[0].text;
   ++result.episodes;
   result.correct += predicted == target ? 1 : 0;

@@ -27,10 +27,9 @@ struct TargetResult {
 // Finds what a model predicts best and worst. Takes memory for each distinct target.
 class TargetResults {
  public:
-  explicit TargetResults(const Model& model) : model_(model) {}
-
   // For Evaluator::on_episode.
-  void add(const Gap& gap, std::string_view target, std::span<const Candidate> candidates);
+  void add(const Model& model, const Gap& gap, std::string_view target,
+           std::span<const Candidate> candidates);
 
   // The targets most surely predicted for the most characters, and those most surely missed. Both
   // rank by a confidence bound, so that a lucky or unlucky few episodes do not lead the list.
@@ -43,7 +42,6 @@ class TargetResults {
  private:
   std::vector<TargetResult> leading(size_t count, bool hits) const;
 
-  const Model& model_;
   std::unordered_map<std::string, TargetResult> results_;
 };
 

@@ -2,27 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <charconv>
-#include <cmath>
 #include <format>
 #include <vector>
 
+#include "engine/text/numbers.h"
 #include "store/error.h"
 #include "store/names.h"
 #include "store/records/count_trie.h"
 
 namespace catena {
 namespace {
-
-template <class Number>
-Number number_in(std::string_view what, std::string_view text, Number least, Number most) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc{} && end == text.end() && value >= least && value <= most) return value;
-  throw UsageError("{} takes a {}number from {} to {}, not '{}'", what,
-                   std::is_integral_v<Number> ? "whole " : "", least, most, text);
-}
 
 template <class Number>
 Setting number(std::string_view name, Number Settings::* member, std::type_identity_t<Number> least,
@@ -32,7 +21,11 @@ Setting number(std::string_view name, Number Settings::* member, std::type_ident
           help,
           structural,
           [=](Settings& settings, std::string_view text) {
-            settings.*member = number_in(option_name(name), text, least, most);
+            if constexpr (std::is_integral_v<Number>) {
+              settings.*member = parse_integer(option_name(name), text, least, most);
+            } else {
+              settings.*member = parse_real(option_name(name), text, least, most);
+            }
           },
           [=](const Settings& settings) { return std::format("{}", settings.*member); }};
 }
@@ -81,8 +74,8 @@ void parse_composition(Settings& settings, std::string_view text) {
   const std::string name = option_name("compose", known->name);
   const std::string_view value = text.substr(colon + 1);
   settings.compose.threshold = known->method == Composition::Method::kBound
-                                   ? number_in<int>(name, value, known->least, known->most)
-                                   : number_in(name, value, known->least, known->most);
+                                   ? parse_integer(name, value, known->least, known->most)
+                                   : parse_real(name, value, known->least, known->most);
 }
 
 std::string show_composition(const Settings& settings) {
@@ -91,25 +84,11 @@ std::string show_composition(const Settings& settings) {
   return std::format("{}:{}", known->name, settings.compose.threshold);
 }
 
-constexpr std::string_view kSizeUnits = "KMGT";
-
 void parse_memory(Settings& settings, std::string_view text) {
-  double amount = 0;
-  const char* const end = std::from_chars(text.begin(), text.end(), amount).ptr;
-  const std::string_view unit(end, text.end());
-  const size_t power = unit.empty() ? unit.npos : kSizeUnits.find(unit[0] & ~0x20);
-  const double bytes = std::ldexp(amount, 10 * static_cast<int>(power + 1));
-  const std::string_view rest = unit.substr(power == unit.npos ? 0 : 1);
-  if (!(rest.empty() || rest == "B" || rest == "iB") || !(bytes >= 0x1p25 && bytes <= 0x1p50))
-    throw UsageError("{} takes a size from 32M to 1024T, such as 500M or 4G, not '{}'",
-                     option_name("memory"), text);
-  settings.memory = static_cast<uint64_t>(bytes) >> 20 << 20;
+  settings.memory = parse_size(option_name("memory"), text, 32 << 20) >> 20 << 20;
 }
 
-std::string show_memory(const Settings& settings) {
-  const size_t power = std::min<size_t>(std::countr_zero(settings.memory) / 10, kSizeUnits.size());
-  return std::format("{}{}", settings.memory >> 10 * power, kSizeUnits[power - 1]);
-}
+std::string show_memory(const Settings& settings) { return size_text(settings.memory); }
 
 Settings preset_named(std::string_view name) {
   Settings settings;

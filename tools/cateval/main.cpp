@@ -1,21 +1,19 @@
+#include <format>
 #include <nlohmann/json.hpp>
 
-#include <format>
-
+#include "engine/api/evaluate.h"
 #include "engine/input/files.h"
 #include "tools/cateval/report.h"
-#include "tools/cli/evaluation.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/views.h"
-#include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {
 
 struct Request {
   std::string model;
-  std::vector<std::string> inputs;
-  EvaluationPlan plan;
+  EvaluateRequest evaluation{.source = {.files = {"-"}}};
   std::string report;
   bool adapt = false;
 };
@@ -45,14 +43,15 @@ void print_tally(const Tally& tally, const EvaluationOptions& options) {
                 std::format("of all, with {} words on offer", options.top));
 }
 
-void print_groups(const std::string& by, const std::vector<Breakdown::Group>& groups) {
+void print_groups(const Breakdown& breakdown) {
   constexpr std::string_view kRow = "{:>12}  {:>8}  {:>8}  {:>8}  {:>9}  {}";
   const auto cell = [](const Json& value) {
     return value.is_null() ? "-" : std::format("{:.3f}", value.get<double>());
   };
   print("\n");
-  print_line(std::format(kRow, "characters", "matching", "coverage", "accuracy", "bits/byte", by));
-  for (const auto& [name, tally] : groups) {
+  print_line(std::format(kRow, "characters", "matching", "coverage", "accuracy", "bits/byte",
+                         breakdown.by() == Breakdown::By::kFile ? "file" : "month"));
+  for (const auto& [name, tally] : breakdown.groups()) {
     const Json row = json_of(tally);
     print_line(std::format(kRow, with_commas(tally.characters), cell(row["matching"]),
                            cell(row["coverage"]), cell(row["accuracy"]), cell(row["bits_per_byte"]),
@@ -60,49 +59,44 @@ void print_groups(const std::string& by, const std::vector<Breakdown::Group>& gr
   }
 }
 
-void print_results(const EvaluationPlan& plan, const Evaluated& evaluated) {
-  print_tally(evaluated.total, plan.options);
-  if (evaluated.grouped) print_groups(plan.by, evaluated.breakdown.groups());
-}
-
 std::string name_selection(const Request& request) {
-  const InputOptions& reading = request.plan.reading;
-  std::string name = name_inputs(request.inputs);
+  const InputOptions& reading = request.evaluation.reading;
+  std::string name = name_inputs(request.evaluation.source.files);
   if (!reading.months.empty()) name += ", months " + reading.months;
   if (!reading.skip_months.empty()) name += ", without " + reading.skip_months;
   return name;
 }
 
 // Empty if too little was learned to matter.
-std::string notice_of(const Overlap::Result& overlap) {
-  if (overlap.share() < 0.001) return {};
+std::string notice_of(const EvaluateResult& result) {
+  if (result.share_in_training < 0.001) return {};
   return std::format(
       "{:.1f}% of this input was in the training set, first in {}, so the scores are too good; "
       "evaluate on held-out text",
-      100 * overlap.share(), overlap.first_learned_file);
+      100 * result.share_in_training, result.first_file_in_training);
 }
 
-void evaluate(const Tool& tool, const Request& request) {
+void run(const Tool& tool, Request request) {
   if (!request.report.empty()) check_report_path(request.report);
-  std::optional<Model> frozen;
-  std::optional<MutableModel> adapting;
-  const Model& model = request.adapt ? adapting.emplace(Store::scratch(request.model))
-                                     : frozen.emplace(request.model);
-  Evaluator evaluator(model, request.plan.options);
-  if (adapting) evaluator.adapt(*adapting);
-  TargetResults targets(model);
-  if (!request.report.empty())
-    evaluator.on_episode = std::bind_front(&TargetResults::add, &targets);
+  request.evaluation.keep_targets = !request.report.empty();
+  if (request.adapt) request.evaluation.adapt = request.model;
+  const Model model(request.model);
+  Progress progress(tool.quiet());
+  const EvaluateResult result = evaluate(model, request.evaluation,
+                                         [&](const InputProgress& done) { progress.update(done); });
+  progress.clear();
 
-  const Evaluated evaluated = run_evaluation(model, evaluator, request.plan, [&](TextSink& sink) {
-    read_watched(request.inputs, model.reading(request.plan.reading), sink, tool.quiet());
-  });
-  const std::string notice = notice_of(evaluated.overlap);
+  const std::string notice = notice_of(result);
   if (!notice.empty()) tool.say(notice);
-  tool.json() ? print_json(json_of(evaluated)) : print_results(request.plan, evaluated);
+  if (tool.json()) {
+    print_json(json_of(result));
+  } else {
+    print_tally(result.total, request.evaluation.options);
+    if (result.grouped) print_groups(result.breakdown);
+  }
   if (request.report.empty()) return;
-  write_report(request.report, {model, request.model, name_selection(request), notice,
-                                evaluated.total, evaluated.breakdown, targets});
+  write_report(request.report, {model, request.model, name_selection(request), notice, result.total,
+                                result.breakdown, result.targets});
 }
 
 }  // namespace
@@ -117,10 +111,12 @@ int main(int argc, char** argv) {
   Request request;
   CLI::App& app = tool.app();
   app.add_option("MODEL", request.model, "The model's directory")->required();
-  app.add_option("INPUT", request.inputs, "What to predict; standard input if none");
-  add_evaluation_options(app, request.plan);
+  app.add_option("INPUT", request.evaluation.source.files,
+                 "What to predict; standard input if none");
+  add_options(app, evaluation_options(request.evaluation));
+  request.evaluation.reading.remark = remarks_for(app);
   app.add_flag("--adapt", request.adapt, "Learn from the text while scoring it, in memory only");
   app.add_option("--report", request.report, "Write a page of charts to this new HTML file")
       ->type_name("FILE");
-  return tool.run(argc, argv, [&] { evaluate(tool, request); });
+  return tool.run(argc, argv, [&] { run(tool, request); });
 }

@@ -33,14 +33,15 @@ std::string format_for(const std::string& file) {
   const std::string name = CLI::detail::to_lower(file);
   for (const std::string& format : kFormats)
     if (name.ends_with("." + format)) return format;
-  // Whoever names a file so does not want the binary format.
-  const std::regex other_text(
-      R"(\.(csv|json|ndjson|txt|xml|gv)$|\.(jsonl|tsv|graphml|dot)\.(gz|zst|xz|bz2)$)");
-  if (std::regex_search(name, other_text))
-    throw UsageError(
-        "{}: catexport writes no such format; give --format, or end the name in one of: {}", file,
-        joined(kFormats));
-  return "capnp";
+  // Any other extension may stand for a format, and whoever gives it expects that one. A date or a
+  // version, as in model.v2, is no extension.
+  const std::string extension = std::filesystem::path(name).extension();
+  if (std::regex_match(extension, std::regex(R"(|\.(catena|bin|export|bak|backup|v?\d[-\d_t:]*))")))
+    return "capnp";
+  throw UsageError(
+      "{}: catexport writes no such format; give --format, or end the name in .catena or one of: "
+      "{}",
+      file, joined(kFormats));
 }
 
 void settle(Request& request) {
@@ -112,7 +113,7 @@ int main(int argc, char** argv) {
   app.add_option("MODEL", request.model, "The model's directory")->required();
   app.add_option("-o,--output", request.out, "A new file [standard output]")->type_name("FILE");
   app.add_option("--format", request.format,
-                 "Only capnp can be imported [the file's extension, or capnp]")
+                 "Only capnp can be imported [the file's extension; capnp for .catena or none]")
       ->check(CLI::IsMember(kFormats));
   app.add_option("--table", request.table, "What a tsv lists [categories]")
       ->check(CLI::IsMember({"categories", "edges"}));

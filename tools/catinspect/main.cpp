@@ -14,19 +14,20 @@ int main(int argc, char** argv) {
             "  catinspect model --phrases --top 30\n"
             "  catinspect model --top 20 --by length --min-frequency 5\n"
             "  catinspect model --serve");
-  std::string path, text, order = "frequency";
-  ListQuery query;
+  std::string path, text, search, order = "frequency";
+  uint64_t min_frequency = 0;
+  uint32_t entries = kUsualEntries;
   CLI::App& app = tool.app();
   app.add_option("MODEL", path, "The model's directory")->required();
   auto* node =
       app.add_option("TEXT", text, "The node to show; put -- before one that starts with -");
-  auto* top = app.add_option("--top", query.top, "Entries in each list [10]")
+  auto* top = app.add_option("--top", entries, "Entries in each list [10]")
                   ->check(CLI::Range(1U, UINT32_MAX));
   const std::array listing = {
-      app.add_option("--search", query.containing, "List the categories that contain this text"),
+      app.add_option("--search", search, "List the categories that contain this text"),
       app.add_option("--by", order, "The order of the list [frequency]")
           ->check(CLI::IsMember(list_orders())),
-      app.add_option("--min-frequency", query.min_frequency, "Leave out rarer categories")
+      app.add_option("--min-frequency", min_frequency, "Leave out rarer categories")
           ->check(CLI::NonNegativeNumber)};
   auto* census = app.add_flag("--census")
                      ->description("Count the categories by frequency and by length")
@@ -55,11 +56,12 @@ int main(int argc, char** argv) {
     const auto show = [&](const auto& result) {
       tool.json() ? print_json(json_of(result)) : print_table(result);
     };
-    if (*node) return show(report_node(model, text, query.top));
+    if (*node) return show(inspect_node(model, text, entries));
     if (*census) return show(take_census(model));
+    const ListQuery query = list_query(search, order, min_frequency, entries);
     if (*phrases) return show(telling_phrases(model, query));
-    if (!*top && std::ranges::all_of(listing, &CLI::Option::empty)) return show(model);
-    query.order = list_orders().at(order);
+    if (!*top && std::ranges::all_of(listing, &CLI::Option::empty))
+      return show(inspect_model(model));
     show(list_categories(model, query));
   });
 }

@@ -45,23 +45,23 @@ void print_groups(const CategoryReport& category) {
 
 }  // namespace
 
-void print_table(const Model& model) {
-  const Records& records = model.records();
-  print_field("categories", with_commas(records.vocabulary.size()));
-  print_field("edges", with_commas(records.graph.size()));
-  if (records.counts.size() > 0) print_field("counted strings", with_commas(records.counts.size()));
-  print_field("episodes", with_commas(records.clock->episodes));
-  print_field("characters", with_commas(records.clock->characters));
-  print_field("online matching", std::format("{:.3f}", online_performance(records).matching));
+void print_table(const ModelSummary& summary) {
+  const ModelSize& size = summary.size;
+  print_field("categories", with_commas(size.categories));
+  print_field("edges", with_commas(size.edges));
+  if (size.counted_strings > 0) print_field("counted strings", with_commas(size.counted_strings));
+  print_field("episodes", with_commas(size.episodes));
+  print_field("characters", with_commas(size.characters));
+  print_field("online matching", std::format("{:.3f}", summary.online_matching));
 
   std::string tested, options;
-  for (const HistoryPoint& point : model.history())
+  for (const HistoryPoint& point : summary.history)
     if (point.test)
       tested =
           std::format("{:.3f} at episode {}", point.test->matching, with_commas(point.episodes));
   print_field("test matching", tested);
   for (const Setting& setting : all_settings()) {
-    const std::string value = setting.show(model.settings());
+    const std::string value = setting.show(summary.settings);
     if (value == "false") continue;
     options += std::format("{}--{}", options.empty() ? "" : " ", setting.name);
     if (value != "true") options += " " + value;

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "engine/inspection/census.h"
-#include "engine/inspection/listing.h"
-#include "engine/inspection/node_report.h"
-#include "engine/inspection/phrases.h"
+#include "engine/api/inspect.h"
 
 namespace catena {
 
 // What catinspect prints for people.
-void print_table(const Model& model);
+void print_table(const ModelSummary& summary);
 void print_table(const Census& census);
 void print_table(const NodeReport& node);
 void print_table(const std::vector<Phrase>& phrases);

@@ -56,25 +56,22 @@ std::string side_of(const Json& query, const char* side) {
 }  // namespace
 
 void run_fill(const Model& model, const PredictRequest& request) {
-  GapFiller filler(model);
+  FillQueries queries(model, request.top);
   if (request.left || request.right) {
     const Json answer =
-        json_of(filler.fill(request.left.value_or(""), request.right.value_or(""), request.top));
+        json_of(queries.answer(request.left.value_or(""), request.right.value_or("")));
     return request.json ? print_json(answer) : print_rows(answer);
   }
   answer_each_line(model, request, [&](std::string_view line) {
     if (line.find_first_not_of(" \t") == line.npos) return json_of(std::span<const Candidate>());
     const Json query = Json::parse(line, nullptr, false);
-    return json_of(filler.fill(side_of(query, "left"), side_of(query, "right"), request.top));
+    return json_of(queries.answer(side_of(query, "left"), side_of(query, "right")));
   });
 }
 
 void run_complete(const Model& model, const PredictRequest& request) {
-  require_counts(model, "completion");
-  Completer completer(model);
-  const auto answer = [&](std::string_view prefix) {
-    return json_of(completer.complete(prefix, {request.top, request.words}));
-  };
+  CompleteQueries queries(model, request.top, request.words);
+  const auto answer = [&](std::string_view prefix) { return json_of(queries.answer(prefix)); };
   if (!request.left) return answer_each_line(model, request, answer);
   request.json ? print_json(answer(*request.left)) : print_rows(answer(*request.left));
 }

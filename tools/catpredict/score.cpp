@@ -30,7 +30,7 @@ std::string highlighted(std::string_view line, const LineScore& score) {
 class ScoredLines : public LineSink {
  public:
   ScoredLines(const Model& model, const PredictRequest& request)
-      : LineSink(std::bind_front(&ScoredLines::add, this)), model_(model), request_(request) {}
+      : LineSink(std::bind_front(&ScoredLines::add, this)), queries_(model), request_(request) {}
 
   void tick(const InputProgress& /*progress*/) override { flush(); }
 
@@ -72,7 +72,7 @@ class ScoredLines : public LineSink {
   }
 
   void score(Line& line) const {
-    const LineScore score = score_line(model_, line.text);
+    const LineScore score = queries_.answer(line.text);
     line.novelty = score.novelty;
     const bool is_full = !oddest_.empty() && oddest_.size() == request_.oddest;
     if (score.novelty < request_.threshold || (is_full && score.novelty <= oddest_.rbegin()->first))
@@ -88,7 +88,7 @@ class ScoredLines : public LineSink {
     }
   }
 
-  const Model& model_;
+  ScoreQueries queries_;
   const PredictRequest& request_;
   std::vector<Line> lines_;
   std::multimap<double, std::string, std::greater<>> oddest_;
@@ -97,7 +97,6 @@ class ScoredLines : public LineSink {
 }  // namespace
 
 void run_score(const Model& model, const PredictRequest& request) {
-  require_counts(model, "scoring");
   ScoredLines lines(model, request);
   read_watched(request.inputs, model.reading(request.reading), lines,
                request.quiet || (request.oddest == 0 && output_is_terminal()));

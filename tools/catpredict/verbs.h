@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/model.h"
+#include "engine/api/predict.h"
 
 namespace catena {
 
@@ -17,7 +17,7 @@ struct PredictRequest {
 
   std::optional<std::string> left;  // of a gap, or the prefix to complete
   std::optional<std::string> right;
-  size_t top = 5;
+  uint32_t top = kUsualCandidates;
   uint32_t words = 1;
 
   uint32_t threads = 1;

@@ -13,7 +13,6 @@
 #include "tools/cli/output.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/tool.h"
-#include "tools/cli/training.h"
 #include "tools/cli/views.h"
 
 namespace catena {

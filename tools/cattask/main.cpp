@@ -1,6 +1,7 @@
 
 #include <map>
 
+#include "engine/text/numbers.h"
 #include "store/strings.h"
 #include "tools/cattask/verbs.h"
 #include "tools/cli/input_options.h"
@@ -60,9 +61,9 @@ void add_learning(CLI::App& verb, TaskRequest& request) {
              "Standardise the columns [if it helps; no with --cost or --gamma]");
   add_choice(verb, "--balance", options.settings.balance, yes_or_no,
              "Let small classes count as much as large ones [yes; no with --cost]");
-  verb.add_option("--cache", request.solver.cache_bytes, "Memory for kernel rows [1G]")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->type_name("SIZE");
+  add_options(verb, {{"cache", "SIZE", "Memory for kernel rows [1G]", [&](std::string_view text) {
+                        request.solver.cache_bytes = parse_size("--cache", text, 0);
+                      }}});
   verb.add_flag("--replace", request.replace, "Replace a stored task of the same name");
 
   tasks::ReadOptions& reading = request.reading;

@@ -158,10 +158,7 @@ void print_table(const LifelongReport& report) {
 }
 
 void print_prediction(const Prediction& prediction, const Classes& classes) {
-  // Scripts get the label as it was spelled, unless that would break the line.
-  const std::string& label = classes[prediction.label];
-  static const bool terminal = output_is_terminal();
-  print(terminal || label.find('\n') != label.npos ? printable(label) : label);
+  print(printable(classes[prediction.label]));
   for (const Evidence& each : prediction.evidence) {
     const bool quoted = each.kind == Evidence::Kind::category;
     print(std::format("\t{} {:.2g}", quoted ? in_quotes(each.text) : printable(each.text),

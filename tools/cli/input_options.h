@@ -1,24 +1,24 @@
 #pragma once
 
-#include "engine/input/text_input.h"
+#include "engine/api/options.h"
+#include "tools/cli/tool.h"
 
-namespace CLI {
-class App;
-}
-
+// The flags that several tools share, as engine/api/options.cpp declares them. `options` must
+// outlive `app`'s parsing. The reading's remarks go to standard error.
 namespace catena {
 
-// How bytes become text. Also sends the reading's remarks to standard error, each once, unless
-// --quiet is given. `options` must outlive `app`'s parsing, here and below.
-void add_decoding_options(CLI::App& app, InputOptions& options);
+inline void add_record_options(CLI::App& app, InputOptions& options, const char* field_help) {
+  options.remark = remarks_for(app);
+  add_options(app, record_options(options, field_help));
+}
 
-// The same, and how records are read. `field_help` describes --field.
-void add_record_options(CLI::App& app, InputOptions& options, const char* field_help);
+inline void add_input_options(CLI::App& app, InputOptions& options) {
+  options.remark = remarks_for(app);
+  add_options(app, input_options(options));
+}
 
-// The options of every tool that reads text.
-void add_input_options(CLI::App& app, InputOptions& options);
-
-// --threads. Sets `threads` to its default, the number of processors.
-void add_threads_option(CLI::App& app, uint32_t& threads);
+inline void add_threads_option(CLI::App& app, uint32_t& threads) {
+  add_options(app, {threads_option(threads)});
+}
 
 }  // namespace catena

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <format>
@@ -15,7 +16,20 @@
 namespace catena {
 namespace {
 
-[[noreturn]] void fail_output() { throw Error("standard output: {}", std::strerror(errno)); }
+[[noreturn]] void fail_output() {
+  if (errno == EPIPE) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+  }
+  throw Error("standard output: {}", std::strerror(errno));
+}
+
+// Whether a terminal, browser or spreadsheet may act on a character instead of showing it: C0, DEL
+// and C1, Unicode's Bidi_Control characters, and its line and paragraph separators.
+bool is_control(int32_t code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x61c || (code | 1) == 0x200f ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
 
 std::string escaped(std::string_view text, bool for_quotes) {
   std::string out;
@@ -33,7 +47,8 @@ std::string escaped(std::string_view text, bool for_quotes) {
       out += "\\t";
     } else if (code == '\r') {
       out += "\\r";
-    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0) || (code | 1) == 0xffff) {
+    } else if (code < 0 || is_control(code) ||
+               (code | 1) == 0xffff) {  // XML has no U+FFFE or U+FFFF
       for (const uint8_t byte : text.substr(0, size)) out += std::format("\\x{:02x}", byte);
     } else {
       if (for_quotes && (code == '"' || code == '\\')) out += '\\';
@@ -57,7 +72,20 @@ void print_line(std::string_view text) {
 }
 
 std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  // JSON demands escapes only below U+0020, and the library writes no others.
+  std::string json = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (std::ranges::none_of(json, [](uint8_t byte) { return byte >= 0x7f; })) return json;
+  std::string out;
+  size_t copied = 0;
+  for (size_t at = 0; at < json.size();) {
+    const auto [code, size] = first_character(std::string_view(json).substr(at));
+    if (is_control(code)) {
+      out.append(json, copied, at - copied) += std::format("\\u{:04x}", code);
+      copied = at + size;
+    }
+    at += size;
+  }
+  return copied == 0 ? std::move(json) : std::move(out.append(json, copied));
 }
 
 void print_json(const Json& value) { print_line(dump(value)); }
@@ -82,12 +110,6 @@ std::string as_markup(std::string_view text) {
     }
   }
   return out;
-}
-
-std::string with_commas(uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
 }
 
 std::string in_hex(std::string_view text) {

@@ -1,17 +1,19 @@
 #include "tools/cli/tool.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <format>
-#include <print>
+#include <set>
 
 #include "store/error.h"
 #include "tools/cli/command.h"
 #include "tools/cli/output.h"
-#include "tools/cli/parse_options.h"
 
 namespace catena {
 namespace {
@@ -19,10 +21,12 @@ namespace {
 constexpr std::string_view kExamples = "Examples:\n";
 
 Parameter parameter_of(const CLI::Option& option) {
-  Parameter parameter{.help = option.get_description(),
-                      .group = option.get_group(),
-                      .required = option.get_required(),
-                      .repeats = option.get_expected_max() > 1};
+  Parameter parameter{
+      .help = option.get_description(),
+      .group = option.get_group(),
+      .required = option.get_required(),
+      .repeats = option.get_expected_max() > 1 ||
+                 option.get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll};
   for (const std::string& name : option.get_snames()) parameter.flags.push_back("-" + name);
   for (const std::string& name : option.get_lnames()) parameter.flags.push_back("--" + name);
   if (option.get_items_expected_max() == 0) return parameter;
@@ -63,7 +67,57 @@ void exit_if_memory_fails_uncaught() {
   });
 }
 
+// Whatever the parent process arranged, a failed write must be an error that the tool can act on.
+void make_failed_writes_harmless() {
+  // Otherwise a reader of standard error that leaves, or a limit on the size of files, would kill
+  // the tool with no message, checkpoint or cleaning up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A model's file must not get the number of a closed stream, and with it that stream's text.
+  // These are opened the wrong way round, so that using one still fails.
+  for (const int stream : {0, 1, 2})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == 0 ? O_WRONLY : O_RDONLY);
+}
+
+// Over the progress bar, if there is one. Not std::print, which throws if standard error is closed.
+void write_message(std::string_view tool, std::string_view message) {
+  const char* const erase_line = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
+  std::fputs(std::format("{}{}: {}\n", erase_line, tool, printable(message)).c_str(), stderr);
+}
+
 }  // namespace
+
+void add_options(CLI::App& app, const std::vector<Option>& options) {
+  for (const Option& option : options) {
+    const std::string flag = "--" + option.name;
+    CLI::Option* added = nullptr;
+    if (option.value_name.empty()) {
+      added = app.add_flag_callback(flag, std::bind_front(option.set, "true"), option.help);
+    } else {
+      const CLI::callback_t set_each = [set = option.set](const CLI::results_t& values) {
+        std::ranges::for_each(values, set);
+        return true;
+      };
+      added = app.add_option(flag, set_each, option.help)->type_name(option.value_name);
+      if (option.repeats) added->take_all();
+    }
+    added->group(option.group);
+    if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+  }
+}
+
+std::function<void(const std::string&)> remarks_for(const CLI::App& verb) {
+  return [&verb](const std::string& remark) {
+    static std::set<std::string> said;  // training reads its input several times
+    std::string tool;
+    for (const CLI::App* app = &verb; app != nullptr; app = app->get_parent()) {
+      const CLI::Option* quiet = app->get_option_no_throw("--quiet");
+      if (quiet != nullptr && quiet->count() > 0) return;
+      tool = app->get_name();
+    }
+    if (said.insert(remark).second) write_message(tool, remark);
+  };
+}
 
 Tool::Tool(const std::string& name, const std::string& summary, const std::string& examples)
     : app_(summary, name) {
@@ -99,13 +153,10 @@ void Tool::say(std::string_view remark) const {
   if (!quiet_) complain(remark);
 }
 
-void Tool::complain(std::string_view message) const {
-  // Not std::print, which throws if standard error is closed.
-  std::fputs(std::format("{}: {}\n", app_.get_name(), printable(message)).c_str(), stderr);
-}
+void Tool::complain(std::string_view message) const { write_message(app_.get_name(), message); }
 
 int Tool::run(int argc, char** argv, const std::function<void()>& job) {
-  std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends the tool quietly, whatever the parent set
+  make_failed_writes_harmless();
   exit_if_memory_fails_uncaught();
   try {
     app_.parse(argc, argv);
@@ -127,18 +178,6 @@ int Tool::run(int argc, char** argv, const std::function<void()>& job) {
     complain(error.what());
     return 1;
   }
-}
-
-void parse_options(const Options& options, const std::function<void(CLI::App&)>& declare) try {
-  CLI::App app;
-  app.set_help_flag();
-  declare(app);
-  std::vector<std::string> arguments;
-  for (const auto& [name, value] : options)
-    arguments.push_back("--" + name + (value.empty() ? "" : "=" + value));
-  app.parse(arguments);
-} catch (const CLI::ParseError& error) {
-  throw UsageError("{}", error.what());
 }
 
 }  // namespace catena

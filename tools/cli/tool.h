@@ -5,8 +5,20 @@
 #include <CLI/Formatter.hpp>
 #include <functional>
 #include <string>
+#include <vector>
+
+#include "engine/api/options.h"
 
 namespace catena {
+
+// CLI11 takes seconds to compile, so only a tool's main.cpp should include this header.
+
+// Gives `app` a flag for each of the options.
+void add_options(CLI::App& app, const std::vector<Option>& options);
+
+// For InputOptions::remark: writes each distinct remark once to standard error, unless `verb` or
+// its parent was given --quiet.
+std::function<void(const std::string&)> remarks_for(const CLI::App& verb);
 
 // What every tool has in common: --help, --version, --json, --quiet, and the exit codes.
 class Tool {

@@ -1,5 +1,6 @@
 #include "tools/cli/views.h"
 
+#include <format>
 #include <nlohmann/json.hpp>
 
 namespace catena {
@@ -20,19 +21,18 @@ Json json_of(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-Json json_of(const Model& model) {
-  const Records& records = model.records();
+Json json_of(const ModelSummary& summary) {
   Json history = Json::array();
-  for (const HistoryPoint& point : model.history()) history.push_back(json_of(point));
-  return {{"categories", records.vocabulary.size()},
-          {"edges", records.graph.size()},
-          {"episodes", records.clock->episodes},
-          {"characters", records.clock->characters},
-          {"counted_strings", records.counts.size()},
-          {"online_matching", online_performance(records).matching},
-          {"settings", values_of(model.settings())},
+  for (const HistoryPoint& point : summary.history) history.push_back(json_of(point));
+  return {{"categories", summary.size.categories},
+          {"edges", summary.size.edges},
+          {"episodes", summary.size.episodes},
+          {"characters", summary.size.characters},
+          {"counted_strings", summary.size.counted_strings},
+          {"online_matching", summary.online_matching},
+          {"settings", values_of(summary.settings)},
           {"history", history},
-          {"months", json_of(model.month_scores())}};
+          {"months", json_of(summary.months)}};
 }
 
 Json json_of(const HistoryPoint& point) {
@@ -76,11 +76,14 @@ Json json_of(const Tally& tally) {
           {"keystrokes_saved", tally.bytes > 0 ? Json(tally.keystrokes_saved()) : Json()}};
 }
 
-Json json_of(const Breakdown& breakdown) {
-  Json list = Json::array();
-  for (const auto& [name, tally] : breakdown.groups())
-    list.emplace_back(Json{{"name", name}}).update(json_of(tally));
-  return list;
+Json json_of(const EvaluateResult& result) {
+  Json value = json_of(result.total);
+  value["share_in_training"] = result.share_in_training;
+  if (!result.grouped) return value;
+  Json& groups = value["groups"] = Json::array();
+  for (const auto& [name, tally] : result.breakdown.groups())
+    groups.emplace_back(Json{{"name", name}}).update(json_of(tally));
+  return value;
 }
 
 Json json_of(const Census& census) {
@@ -178,6 +181,12 @@ Json json_of(std::string_view line, const LineScore& score) {
     spans.emplace_back(text_json(line.substr(span.begin, span.end - span.begin)))
         .update({{"begin", span.begin}, {"end", span.end}, {"bits", span.bits}});
   return value;
+}
+
+std::string describe(const HistoryPoint& point) {
+  return std::format("{} episodes, {} categories, {} edges, online matching {:.3f}",
+                     with_commas(point.episodes), with_commas(point.categories),
+                     with_commas(point.edges), point.online.matching);
 }
 
 }  // namespace catena

@@ -1,23 +1,19 @@
 #pragma once
 
-#include "engine/evaluation/breakdown.h"
-#include "engine/inspection/census.h"
-#include "engine/inspection/listing.h"
-#include "engine/inspection/node_report.h"
-#include "engine/inspection/phrases.h"
+#include "engine/api/evaluate.h"
+#include "engine/api/inspect.h"
+#include "engine/api/predict.h"
 #include "engine/inspection/surprise.h"
-#include "engine/prediction/gap_filler.h"
-#include "engine/prediction/novelty.h"
 #include "tools/cli/output.h"
 
 namespace catena {
 
 // The engine's results as JSON. Scripts rely on these names; docs/reference/tools.md lists them.
-Json json_of(const Model& model);
+Json json_of(const ModelSummary& summary);
 Json json_of(const HistoryPoint& point);
 Json json_of(const std::vector<MonthScore>& scores);
 Json json_of(const Tally& tally);
-Json json_of(const Breakdown& breakdown);
+Json json_of(const EvaluateResult& result);
 Json json_of(const Census& census);
 Json json_of(const NodeReport& node);
 Json json_of(const std::vector<Phrase>& phrases);
@@ -26,5 +22,8 @@ Json json_of(std::span<const Candidate> candidates);
 Json json_of(const std::vector<Completion>& completions);
 Json json_of(std::string_view line, const LineScore& score);
 Json json_of(const std::vector<ListEntry>& entries);
+
+// A model's size and score, on one line.
+std::string describe(const HistoryPoint& point);
 
 }  // namespace catena

@@ -1,13 +1,9 @@
-add_library(catena_jobs STATIC jobs.cpp)
-set_target_properties(catena_jobs PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(catena_jobs PUBLIC catena_cli)
-target_precompile_headers(catena_jobs REUSE_FROM catena_cli)
-
 # The public API. Its users need none of the engine's headers or libraries.
 add_library(catena SHARED catena.cpp)
 target_include_directories(catena PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(catena INTERFACE cxx_std_17)
-target_link_libraries(catena PRIVATE catena_jobs)
+target_link_libraries(catena PRIVATE catena_engine)
+target_compile_options(catena PRIVATE -O1)
 target_link_options(catena PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(catena PROPERTIES

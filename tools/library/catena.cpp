@@ -1,31 +1,37 @@
 #include <catena.h>
 
-#include "engine/prediction/gap_filler.h"
-#include "engine/prediction/novelty.h"
-#include "engine/prediction/segmenter.h"
+#include "engine/api/evaluate.h"
+#include "engine/api/inspect.h"
+#include "engine/api/predict.h"
+#include "engine/api/train.h"
 #include "store/names.h"
-#include "tools/library/jobs.h"
 
 namespace catena::api {
 namespace {
 
 [[gnu::constructor]] void on_loading() { spell_names_for(FrontEnd::kLibrary); }
 
-Size size_of(const Trained& trained) {
-  return {trained.point.categories, trained.point.edges, trained.point.episodes};
+Size train_from(const TextSource& source, const std::filesystem::path& model,
+                const Options& options) {
+  TrainRequest request{model, source};
+  std::vector<Option> known = training_options(request.plan, request.settings);
+  known.push_back(threads_option(request.plan.threads));
+  set_options(known, {std::from_range, options});
+  const HistoryPoint point = catena::train(request).point;
+  return {point.categories, point.edges, point.episodes};
 }
 
 }  // namespace
 
 Size train(const std::filesystem::path& model, const std::vector<std::string>& files,
            const Options& options) {
-  return size_of(train_model(model, {.files = files}, options, Watch()));
+  return train_from({.files = files}, model, options);
 }
 
 Size train_on_texts(const std::filesystem::path& model, std::vector<std::string> texts,
                     const Options& options) {
   const auto all_at_once = [&] { return std::exchange(texts, {}); };
-  return size_of(train_model(model, {.next_texts = all_at_once}, options, Watch()));
+  return train_from({.texts = all_at_once}, model, options);
 }
 
 struct Model::Opened : catena::Model {
@@ -35,7 +41,8 @@ struct Model::Opened : catena::Model {
 Model::Model(const std::filesystem::path& path) : model_(std::make_shared<const Opened>(path)) {}
 
 Size Model::size() const {
-  return {model_->vocabulary().size(), model_->graph().size(), model_->records().clock->episodes};
+  const ModelSize size = size_of(*model_);
+  return {size.categories, size.edges, size.episodes};
 }
 
 std::vector<std::string_view> Model::segment(std::string_view text) const {
@@ -48,39 +55,37 @@ std::vector<std::string_view> Model::segment(std::string_view text) const {
 }
 
 std::vector<Candidate> Model::fill(std::string_view left, std::string_view right, int top) const {
-  GapFiller filler(*model_);
+  FillQueries queries(*model_, top);
   std::vector<Candidate> candidates;
-  for (const auto& each : filler.fill(left, right, from_one_to(kMostCandidates, "top", top)))
+  for (const auto& each : queries.answer(left, right))
     candidates.push_back({std::string(each.text), each.score});
   return candidates;
 }
 
 std::vector<Candidate> Model::complete(std::string_view prefix, int top, int words) const {
-  require_counts(*model_, "completion");
-  const CompletionOptions options{from_one_to(kMostCandidates, "top", top),
-                                  from_one_to(kMostWords, "words", words)};
-  Completer completer(*model_);
+  CompleteQueries queries(*model_, top, words);
   std::vector<Candidate> candidates;
-  for (const Completion& each : completer.complete(prefix, options))
+  for (const Completion& each : queries.answer(prefix))
     candidates.push_back({each.text, each.probability});
   return candidates;
 }
 
 Score Model::score(std::string_view line) const {
-  require_counts(*model_, "scoring");
-  const LineScore score = score_line(*model_, line);
+  const LineScore score = ScoreQueries(*model_).answer(line);
   return {score.bits_per_byte, score.novelty};
 }
 
 Evaluation Model::evaluate(const std::vector<std::string>& files, const Options& options) const {
-  const Evaluated result = evaluate_model(*model_, {.files = files}, options, Watch());
+  EvaluateRequest request{.source = {.files = files}};
+  set_options(evaluation_options(request), {std::from_range, options});
+  const EvaluateResult result = catena::evaluate(*model_, request);
   const Tally& total = result.total;
   return {total.episodes,
           total.matching(),
           total.coverage(),
           total.accuracy(),
           total.bytes > 0 ? std::optional(total.bits_per_byte()) : std::nullopt,
-          result.overlap.share()};
+          result.share_in_training};
 }
 
 }  // namespace catena::api

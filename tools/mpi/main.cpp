@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "engine/api/train.h"
 #include "engine/training/cluster/job.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/stop_signals.h"
 #include "tools/cli/tool.h"
-#include "tools/cli/training.h"
 #include "tools/cli/views.h"
 
 namespace catena {
@@ -102,6 +102,7 @@ int main(int argc, char** argv) {
   app.add_option("--vocabulary-from", job.vocabulary,
                  "Start from this model's categories and settings, and not from a sample's")
       ->type_name("MODEL");
-  add_training_options(app, job.plan, job.settings);
+  add_options(app, training_options(job.plan, job.settings));
+  job.plan.reading.remark = remarks_for(app);
   return tool.run(argc, argv, [&] { train(tool, job); });
 }

@@ -6,7 +6,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 # python/ in the build folder is the whole package, ready for PYTHONPATH or for a wheel.
 set(package ${PROJECT_BINARY_DIR}/python/catena)
 Python_add_library(catena_native MODULE WITH_SOABI module.cpp fitted.cpp)
-target_link_libraries(catena_native PRIVATE catena_jobs pybind11::headers)
+target_link_libraries(catena_native PRIVATE catena_cli pybind11::headers)
 target_precompile_headers(catena_native REUSE_FROM catena_cli)
 target_link_options(catena_native PRIVATE LINKER:--exclude-libs,ALL -s)
 set_target_properties(catena_native PROPERTIES

@@ -7,7 +7,7 @@
 
 #include "engine/tasks/classifier.h"
 #include "engine/tasks/learner.h"
-#include "tools/library/jobs.h"
+#include "tools/python/watch.h"
 
 namespace catena {
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "engine/prediction/segmenter.h"
+#include "engine/api/train.h"
 #include "store/error.h"
 #include "store/names.h"
 #include "tools/cli/task_views.h"
@@ -28,40 +28,59 @@ Watch watch_signals(py::handle on_progress = Py_None) {
   });
 }
 
+// What the tools would remark on standard error about an input.
+void warn(const std::string& remark) {
+  const WithGilAgain gil;
+  gil.call(py::module_::import("warnings").attr("warn"),
+           py::make_tuple(to_str(remark, "backslashreplace"), py::none(), 2));
+}
+
 TextSource source_of(const Texts& files, py::handle feed) {
   if (feed.is_none()) return {files};
   return {files, [feed] { return WithGilAgain().call(feed, py::tuple()).cast<Texts>(); }};
 }
 
-Json train(const std::string& path, const Texts& files, py::handle feed, const Options& options,
-           py::handle on_progress) {
-  const Trained trained =
-      train_model(path, source_of(files, feed), options, watch_signals(on_progress));
+Json train_model(const std::string& path, const Texts& files, py::handle feed,
+                 const OptionValues& options, py::handle on_progress) {
+  TrainRequest request{path, source_of(files, feed)};
+  std::vector<Option> known = training_options(request.plan, request.settings);
+  known.push_back(threads_option(request.plan.threads));
+  set_options(known, options);
+  request.plan.reading.remark = warn;
+
+  // Python's code runs in should_stop, whose exceptions wait for a checkpoint.
+  Watch watch = watch_signals(on_progress);
+  InputProgress progress;
+  const TrainResult trained =
+      train(request, {.on_progress = [&](const InputProgress& now, const auto&) { progress = now; },
+                      .should_stop =
+                          [&] {
+                            watch(progress);
+                            return false;
+                          }});
   Json result = json_of(trained.point);
   result["skipped_bytes"] = trained.skipped_bytes;
   return result;
 }
 
-// With `adapting`, the path of the model, a private copy of that is evaluated.
-Json evaluate(const Model& model, const Texts& files, py::handle feed, const Options& options,
-              const std::string& adapting, py::handle on_progress) {
-  const TextSource source = source_of(files, feed);
-  if (adapting.empty())
-    return json_of(evaluate_model(model, source, options, watch_signals(on_progress)));
-  MutableModel copy(Store::scratch(adapting));
-  return json_of(evaluate_model(copy, source, options, watch_signals(on_progress), &copy));
+// `adapting` is the path of the model if it is to adapt, and otherwise empty.
+Json evaluate_model(const Model& model, const Texts& files, py::handle feed,
+                    const OptionValues& options, const std::string& adapting,
+                    py::handle on_progress) {
+  EvaluateRequest request{source_of(files, feed)};
+  set_options(evaluation_options(request), options);
+  request.reading.remark = warn;
+  if (!adapting.empty()) request.adapt = adapting;
+  return json_of(evaluate(model, request, watch_signals(on_progress)));
 }
 
 Json inspect(const Model& model, const std::optional<std::string>& text, int64_t top) {
-  return text ? json_of(report_node(model, *text, from_one_to(UINT32_MAX, "top", top)))
-              : json_of(model);
+  return text ? json_of(inspect_node(model, *text, top)) : json_of(inspect_model(model));
 }
 
 Json list(const Model& model, bool phrases, const std::string& containing, const std::string& by,
           uint64_t min_frequency, int64_t top) {
-  if (!list_orders().contains(by)) throw UsageError("categories cannot be listed by '{}'", by);
-  const ListQuery query{containing, list_orders().at(by), min_frequency,
-                        from_one_to(UINT32_MAX, "top", top)};
+  const ListQuery query = list_query(containing, by, min_frequency, top);
   return phrases ? json_of(telling_phrases(model, query)) : json_of(list_categories(model, query));
 }
 
@@ -75,27 +94,23 @@ Json answer_each(size_t count, const Answer& answer) {
 
 // `sides` holds each gap's left and right in turn.
 Json fill(const Model& model, const Texts& sides, int64_t top) {
-  const size_t count = from_one_to(kMostCandidates, "top", top);
-  GapFiller filler(model);
+  FillQueries queries(model, top);
   return answer_each(sides.size() / 2, [&](size_t i) -> Json {
-    return std::move(json_of(filler.fill(sides[2 * i], sides[2 * i + 1], count))["candidates"]);
+    return std::move(json_of(queries.answer(sides[2 * i], sides[2 * i + 1]))["candidates"]);
   });
 }
 
 Json complete(const Model& model, const Texts& prefixes, int64_t top, int64_t words) {
-  require_counts(model, "completion");
-  const CompletionOptions options{from_one_to(kMostCandidates, "top", top),
-                                  from_one_to(kMostWords, "words", words)};
-  Completer completer(model);
+  CompleteQueries queries(model, top, words);
   return answer_each(prefixes.size(), [&](size_t i) -> Json {
-    return std::move(json_of(completer.complete(prefixes[i], options))["candidates"]);
+    return std::move(json_of(queries.answer(prefixes[i]))["candidates"]);
   });
 }
 
 Json score(const Model& model, const Texts& lines) {
-  require_counts(model, "scoring");
+  const ScoreQueries queries(model);
   return answer_each(lines.size(),
-                     [&](size_t i) { return json_of(lines[i], score_line(model, lines[i])); });
+                     [&](size_t i) { return json_of(lines[i], queries.answer(lines[i])); });
 }
 
 // Tokens, and for each text where its tokens end.
@@ -107,7 +122,7 @@ struct Segments : Segmenter {
     const WithoutGil released;
     InputProgress progress;
     for (const std::string& text : texts) {
-      pass_document(text, progress, *this);
+      read_one_text(text, progress, *this);
       ends.push_back(tokens.size());
     }
   }
@@ -206,7 +221,7 @@ py::bytes predict(const Fitted& task, const Rows& rows) {
 
 Json explain(const Fitted& task, const Rows& rows, int64_t top) {
   Json answers = Json::array();
-  task.predict(rows, from_one_to(UINT32_MAX, "top", top), watch_signals(),
+  task.predict(rows, checked_count("top", top), watch_signals(),
                [&](const tasks::Prediction& each) {
                  answers.push_back(json_of(each, task.summary().classes, true));
                });
@@ -256,14 +271,14 @@ PYBIND11_MODULE(_native, module) {
   spell_names_for(FrontEnd::kPython);
   module.attr("version") = CATENA_VERSION;
   py::register_local_exception_translator(translate);
-  module.def("train", train, Released());
+  module.def("train", train_model, Released());
 
   py::class_<Model>(module, "Model")
       .def(py::init([](const std::string& path) {
         const WithoutGil released;
         return std::make_unique<Model>(path);
       }))
-      .def("evaluate", evaluate, Released())
+      .def("evaluate", evaluate_model, Released())
       .def("inspect", inspect, Released())
       .def("listing", list, Released())
       .def("segment", segment_each)

@@ -1,11 +1,8 @@
 #include "tools/catinspect/server/api.h"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "engine/prediction/limits.h"
 #include "engine/tasks/storage/task_store.h"
-#include "store/error.h"
 #include "tools/cli/task_views.h"
 #include "tools/cli/views.h"
 
@@ -19,17 +16,11 @@ struct Question {
   }
 
   uint32_t count(const std::string& name, uint32_t usual, uint32_t most) const {
-    if (!parameters.contains(name)) return usual;
-    const std::string digits = text(name);
-    uint32_t value = 0;
-    const char* const end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value < 1 || value > most)
-      throw UsageError("{} takes a whole number from 1 to {}, not '{}'", name, most, digits);
-    return value;
+    return parameters.contains(name) ? parse_integer(name, text(name), 1, most) : usual;
   }
 
   uint32_t top(uint32_t usual) const { return count("top", usual, kMostCandidates); }
-  ListQuery list() const { return {.containing = text("search"), .top = top(10)}; }
+  ListQuery list() const { return {.containing = text("search"), .top = top(kUsualEntries)}; }
 
   const std::string& path;
   const Edition& edition;
@@ -51,12 +42,12 @@ Json status(const Question& asked) {
           {"phrases", asked.edition.phrases.has_value()}};
 }
 
-Json summary(const Question& asked) { return json_of(asked.model); }
+Json summary(const Question& asked) { return json_of(inspect_model(asked.model)); }
 Json census(const Question& asked) { return json_of(asked.edition.census); }
 Json longest(const Question& asked) { return json_of(asked.edition.longest); }
 
 Json node(const Question& asked) {
-  return json_of(report_node(asked.model, asked.text("text"), asked.top(10)));
+  return json_of(inspect_node(asked.model, asked.text("text"), asked.top(kUsualEntries)));
 }
 
 Json categories(const Question& asked) {
@@ -74,21 +65,19 @@ Json segments(const Question& asked) {
 }
 
 Json score(const Question& asked) {
-  require_counts(asked.model, "scoring");
   const std::string line = asked.text("text");
-  return json_of(line, score_line(asked.model, line));
+  return json_of(line, ScoreQueries(asked.model).answer(line));
 }
 
 Json complete(const Question& asked) {
-  require_counts(asked.model, "completion");
-  return json_of(
-      Completer(asked.model)
-          .complete(asked.text("text"), {asked.top(5), asked.count("words", 1, kMostWords)}));
+  CompleteQueries queries(asked.model, asked.top(kUsualCandidates),
+                          asked.count("words", 1, kMostWords));
+  return json_of(queries.answer(asked.text("text")));
 }
 
 Json fill(const Question& asked) {
-  return json_of(
-      GapFiller(asked.model).fill(asked.text("left"), asked.text("right"), asked.top(5)));
+  FillQueries queries(asked.model, asked.top(kUsualCandidates));
+  return json_of(queries.answer(asked.text("left"), asked.text("right")));
 }
 
 Json task_list(const Question& asked) {

@@ -9,7 +9,7 @@ from .errors import UsageError
 
 Text: TypeAlias = str | bytes
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Option: TypeAlias = str | int | float | bool | None
+Option: TypeAlias = str | int | float | bool | list[str] | None
 OnProgress: TypeAlias = Callable[[int, int | None], object]
 Item = TypeVar("Item")
 
@@ -42,11 +42,15 @@ def paths_of(files: Path | Iterable[Path]) -> list[bytes]:
     return [path_of(file) for file in files]
 
 
-def options_of(options: Mapping[str, Option]) -> dict[str, str]:
-    """Keyword arguments as the tools' options. True is a switch; False and None are left out."""
-    return {name.replace("_", "-"): "" if value is True else str(value)
-            for name, value in options.items()
-            if value is not None and value is not False and value != ""}
+def options_of(options: Mapping[str, Option]) -> list[tuple[str, str]]:
+    """Keyword arguments as the engine's options.
+
+    True is a switch, and a list repeats its option. False and None are left out.
+    """
+    return [(name.replace("_", "-"), "" if value is True else str(value))
+            for name, given in options.items()
+            for value in (given if isinstance(given, (list, tuple)) else [given])
+            if value is not None and value is not False and value != ""]
 
 
 def chunks(items: Iterable[Item], size: int = 1024) -> Iterator[list[Item]]:

@@ -5,15 +5,16 @@ from ._arguments import OnProgress
 from .results import Candidate, Completion, Evaluation, Explanation, LineScore, Training
 
 _Feed: TypeAlias = Callable[[], list[bytes]] | None
+_Options: TypeAlias = list[tuple[str, str]]
 
 version: str
 
-def train(path: bytes, files: list[bytes], feed: _Feed, options: dict[str, str],
+def train(path: bytes, files: list[bytes], feed: _Feed, options: _Options,
           progress: OnProgress | None, /) -> Training: ...
 
 class Model:
     def __init__(self, path: bytes, /) -> None: ...
-    def evaluate(self, files: list[bytes], feed: _Feed, options: dict[str, str], adapting: bytes,
+    def evaluate(self, files: list[bytes], feed: _Feed, options: _Options, adapting: bytes,
                  progress: OnProgress | None, /) -> Evaluation: ...
     def inspect(self, text: bytes | None, top: int, /) -> Any: ...
     def listing(self, phrases: bool, containing: bytes, by: str, min_frequency: int, top: int,
