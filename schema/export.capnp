@@ -13,7 +13,7 @@ struct ExportItem {
     categories @1 :List(ExportCategory);
     # Every id from 1 up, in order.
     freeIds @2 :List(UInt32);
-    # The ids of the empty categories, in the order in which they will be reused.
+    # Only in format 1: the ids of the empty categories.
     counts @6 :Counts;
     logEntry @3 :Piece;
     value @4 :Piece;
@@ -38,7 +38,7 @@ struct ExportItem {
     outcomes @6 :List(UInt16);
     # Of the latest episodes: the target's length, plus 32768 if it was predicted.
     fitted @7 :List(Data);
-    # The records of store/records/tuning.h, each a run of little-endian 32-bit numbers.
+    # The records of engine/model/fitted.h, each a run of little-endian 32-bit numbers.
     bytesCounted @8 :UInt64;
     distinctBytes @9 :UInt16;
     # The number of counted strings of one byte.
@@ -62,7 +62,7 @@ struct ExportItem {
 
 struct ExportCategory {
   text @0 :Data;
-  # Empty if the id is free.
+  # Empty if the id is unused, as it could be in format 1.
   split @1 :UInt16;
   created @2 :UInt64;
   lastSeen @3 :UInt64;

@@ -16,7 +16,7 @@ class Error : public std::runtime_error {
 
 // Data breaks a rule of its format. The message is a clause, for whoever knows the file to
 // complete.
-class Unsound : public Error {
+class CorruptData : public Error {
  public:
   using Error::Error;
 };

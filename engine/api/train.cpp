@@ -123,7 +123,7 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
       say(std::format("nothing is new; {} {} would learn it once more", option_name("passes"),
                       pass + 1));
   };
-  trainer.on_shrink = [&] {
+  trainer.on_recycle = [&] {
     if (!std::has_single_bit(++result.recyclings)) return;
     say(std::format("near {} {}: recycled the least useful part of the model ({} so far)",
                     option_name("memory"), size_text(model->settings().memory), result.recyclings));

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/records/records.h"
+#include "engine/model/records.h"
 
 namespace catena {
 

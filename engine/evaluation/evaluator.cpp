@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kBefore = std::max(TextScorer::kMemory, Completer::kMemory), kAfter = 128;
 // Threads take this many episodes at a time.
 constexpr size_t kSlice = 128;
+// Adapting counts each target at once, while the learner would wait for the text after it.
+constexpr LearningMode kWithoutCounts{.counts = false};
 
 }  // namespace
 
@@ -27,8 +29,7 @@ Evaluator::Evaluator(const Model& model, const EvaluationOptions& options)
 void Evaluator::adapt(MutableModel& model) {
   adapting_ = &model;
   learner_.emplace(model);
-  learner_->end_document();    // one that training left unfinished
-  learner_->counting = false;  // done here, where it need not wait for the text ahead
+  learner_->end_document();  // one that training left unfinished
 }
 
 void Evaluator::text(std::string_view piece) {
@@ -40,7 +41,7 @@ void Evaluator::text(std::string_view piece) {
 void Evaluator::end_document() {
   segmenter_.end_document();
   play(0);
-  if (learner_) learner_->end_document();
+  if (learner_) learner_->end_document(kWithoutCounts);
   dropped_ += stream_.window.size();
   stream_ = {};
   total_ += tally_;
@@ -127,7 +128,7 @@ Tally Evaluator::play_and_learn(size_t at, size_t offset) {
       tally.bits += bits;
     records.counts.count(text.substr(0, offset + target.size()), offset);
   }
-  learner_->read(target);
+  learner_->read(target, kWithoutCounts);
   return tally;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "store/records/records.h"
+#include "engine/model/records.h"
 
 // How long automatic composition makes its categories. Matching is length times coverage, and on
 // text of every kind it peaks at the length of which about half the gaps can be filled.

@@ -4,9 +4,9 @@
 
 #include "engine/learning/aimed_length.h"
 #include "engine/learning/update_rule.h"
+#include "engine/model/records.h"
 #include "engine/model/settings.h"
 #include "engine/model/stream.h"
-#include "store/records/records.h"
 
 namespace catena {
 

@@ -87,10 +87,10 @@ struct Rival {
 
 // Sums the votes, with ids that agree in the bits of `mask` taken for one. Of equal rivals, the one
 // with the highest id is returned; of none, kNoCategory.
-HWY_INLINE Rival tally(std::span<const Predictor> active, uint32_t mask, Ballot& ballot) {
-  uint32_t* const ids = ballot.candidates.data();
-  int32_t* const votes = ballot.votes.data();
-  int32_t* const scores = ballot.scores.data();
+HWY_INLINE Rival tally(std::span<const Predictor> active, uint32_t mask, VoteBuffers& buffers) {
+  uint32_t* const ids = buffers.candidates.data();
+  int32_t* const votes = buffers.votes.data();
+  int32_t* const scores = buffers.scores.data();
   size_t count = 0;
   for (const Predictor& predictor : active) {
     cast_votes(predictor.edges, predictor.rating, ids + count, votes + count);
@@ -115,9 +115,10 @@ HWY_INLINE uint32_t weight_to(const Predictor& predictor, CategoryId category) {
 
 // A table with a place for every category would not fit the cache, so a small one is tried first.
 // Sharing a place can only raise a score, so its winner is right if it had no such help.
-HWY_INLINE Rival best_rival(std::span<const Predictor> active, CategoryId target, Ballot& ballot) {
+HWY_INLINE Rival best_rival(std::span<const Predictor> active, CategoryId target,
+                            VoteBuffers& buffers) {
   for (uint32_t mask = kSmallTable - 1;; mask = UINT32_MAX) {
-    const Rival rival = tally(active, mask, ballot);
+    const Rival rival = tally(active, mask, buffers);
     if (mask == UINT32_MAX) return rival;
     int32_t score = 0;
     for (const Predictor& predictor : active)
@@ -136,18 +137,18 @@ HWY_INLINE void rerate(std::span<Predictor> active, CategoryId rival, uint64_t c
 
 // Asks memory for what the category that is about to enter the window will need.
 HWY_INLINE void prefetch(const EdgeGraph& graph, std::span<EdgeGroup* const> coming) {
-  constexpr size_t kGroupsLead = 6, kEdgesLead = 2;  // in episodes
-  if (coming.size() <= kGroupsLead) return;
-  __builtin_prefetch(coming[kGroupsLead]);
-  __builtin_prefetch(coming[kGroupsLead] + graph.groups_per_category() - 1);
+  constexpr size_t kGroupsAhead = 6, kEdgesAhead = 2;  // in episodes
+  if (coming.size() <= kGroupsAhead) return;
+  __builtin_prefetch(coming[kGroupsAhead]);
+  __builtin_prefetch(coming[kGroupsAhead] + graph.groups_per_category() - 1);
   for (size_t i = 0; i < graph.groups_per_category(); ++i)
-    graph.prefetch_edges(coming[kEdgesLead][i]);
+    graph.prefetch_edges(coming[kEdgesAhead][i]);
 }
 
 void play(Records& records, const Settings& settings, std::span<const Token> window, size_t first,
-          size_t last, Ballot& ballot) {
+          size_t last, VoteBuffers& buffers) {
   EdgeGraph& graph = records.graph;
-  const std::span<EdgeGroup* const> groups = ballot.groups;
+  const std::span<EdgeGroup* const> groups = buffers.groups;
   const UpdateRule rule(settings.rate, settings.ratings);
   const auto margin = static_cast<int32_t>(settings.margin * kScoreOne);
   const size_t left = settings.left;
@@ -172,7 +173,7 @@ void play(Records& records, const Settings& settings, std::span<const Token> win
     const Bounds bounds = bounds_of(active);
     int32_t lead = bounds.own - bounds.most;
     if (bounds.own > bounds.least && lead <= margin) {
-      const Rival rival = best_rival(active, target.category, ballot);
+      const Rival rival = best_rival(active, target.category, buffers);
       lead = bounds.own - rival.score;
       if (settings.ratings && lead <= margin && rule.is_close(lead))
         rerate(active, rival.category, chance);
@@ -205,15 +206,15 @@ HWY_EXPORT(play);
 HWY_EXPORT(reinforce_one);
 
 void play_episodes(Records& records, const Settings& settings, std::span<const Token> window,
-                   size_t first, size_t last, Ballot& ballot) {
+                   size_t first, size_t last, VoteBuffers& buffers) {
   // Vector code writes whole runs, so the lists have room for one more.
   const size_t most_votes = settings.positions() * (kMaxGroupSize + 1) + 64;
-  ballot.candidates.resize(most_votes);
-  ballot.votes.resize(most_votes);
-  ballot.scores.resize(records.vocabulary.id_limit());
-  ballot.groups.clear();  // their arena does not move while episodes are played
-  for (const Token& token : window) ballot.groups.push_back(records.graph.groups(token.category));
-  HWY_DYNAMIC_DISPATCH(play)(records, settings, window, first, last, ballot);
+  buffers.candidates.resize(most_votes);
+  buffers.votes.resize(most_votes);
+  buffers.scores.resize(records.vocabulary.id_limit());
+  buffers.groups.clear();  // their arena does not move while episodes are played
+  for (const Token& token : window) buffers.groups.push_back(records.graph.groups(token.category));
+  HWY_DYNAMIC_DISPATCH(play)(records, settings, window, first, last, buffers);
 }
 
 uint16_t reinforce_group(EdgeGraph& graph, EdgeGroup& group, CategoryId target,

@@ -1,25 +1,27 @@
 #include "engine/learning/learner.h"
 
+#include "engine/model/budget.h"
 #include "engine/model/removal.h"
 
 namespace catena {
 
-Learner::Learner(MutableModel& model, uint32_t threads)
+Learner::Learner(MutableModel& model, uint32_t threads, Observer* observer)
     : model_(model),
       records_(model.records()),
       stream_(model.stream()),
+      observer_(observer),
       composer_(model.records(), model.settings()),
       tuner_(model),
-      side_(threads > 1 && model.settings().order > 0) {}
+      worker_(threads > 1 && model.settings().order > 0) {}
 
-void Learner::read(std::string_view piece) {
+void Learner::read(std::string_view piece, const LearningMode& mode) {
   stream_.view.text += piece;
-  learn(false);
+  learn(mode, false);
   stream_.view.keep_behind(kMaxCategoryBytes);
 }
 
-void Learner::end_document() {
-  learn(true);
+void Learner::end_document(const LearningMode& mode) {
+  learn(mode, true);
   play(0);
   stream_ = {};
 }
@@ -28,50 +30,44 @@ uint64_t Learner::categories_read() const {
   return records_.clock->episodes + stream_.window.size() - stream_.played;
 }
 
-void Learner::learn(bool at_end) try {
-  static_assert(kBeat % Tuner::kLongestPause == 0);
+// The paper's Figure 1, many episodes at a time. Composing needs no predictions, so the window can
+// run ahead of the episodes, which then know what to fetch from memory.
+void Learner::learn(const LearningMode& mode, bool at_end) try {
   for (;;) {
-    const uint64_t clock = Tuner::next_sample_after(categories_read());
-    play_until(clock, at_end);
-    if (categories_read() < clock) return;
+    const uint64_t pause = Tuner::next_sample_after(categories_read());
+    const size_t start = stream_.view.cursor;
 
-    if (counting) tuner_.sample(clock, composing, side_);
-    if (clock % kBeat != 0) continue;
-    recycle_if_due(model_, clock);
-    if (keep_in_budget(model_, clock, bounds) && on_shrink) on_shrink();
-    if (on_beat) on_beat(clock);
+    // Move the window, and compose.
+    move_window(pause, mode.composes, at_end);
+    // Count the bytes that it passed over.
+    if (mode.counts && model_.settings().order > 0)
+      worker_.submit([this, start] { records_.counts.count(stream_.view.behind(), start); });
+    // Predict each category from its neighbours, and update their edges.
+    play(model_.settings().right);
+    worker_.finish();
+
+    if (categories_read() < pause) return;  // the text ran out
+    do_periodic_work(pause, mode);
   }
 } catch (...) {
-  side_.wait();
+  worker_.wait();
   throw;
 }
 
-// Figure 1, many episodes at a time. Composing needs no predictions, so the window can run ahead
-// of the episodes, which then know what to fetch from memory. The counts follow close behind it.
-void Learner::play_until(uint64_t clock, bool at_end) {
-  constexpr uint64_t kStride = 128;
-  const bool counts = counting && records_.counts.order() > 0;
-  const size_t start = counted_ = stream_.view.cursor;
-  for (bool more = true; more;) {
-    more = move_window(std::min(clock, categories_read() + kStride), at_end) &&
-           categories_read() < clock;
-    const size_t end = stream_.view.cursor;
-    if (counts) count_until(more ? end - (end - start) % CountTrie::kBatch : end);
-  }
-  play(model_.settings().right);
-  side_.finish();
+void Learner::do_periodic_work(uint64_t clock, const LearningMode& mode) {
+  static_assert(kInterval % Tuner::kLongestPause == 0);
+  if (mode.counts) tuner_.sample(clock, mode.composes, worker_);
+  if (clock % kInterval != 0) return;
+  recycle_if_due(model_, clock);
+  const bool shrank = keep_in_budget(model_, clock, {.reserved = mode.reserved_bytes});
+  if (observer_ == nullptr) return;
+  if (shrank) observer_->on_shrink();
+  observer_->on_interval(clock);
 }
 
-void Learner::count_until(size_t end) {
-  side_.post([this, end] {
-    records_.counts.count({stream_.view.text.data(), end}, counted_);
-    counted_ = end;
-  });
-}
-
-// Segments until the clock reads `until`, noting each category and composing it with the one
-// before. Returns false if the text ran out first.
-bool Learner::move_window(uint64_t until, bool at_end) {
+// Segments until the clock reads `until` or the text runs out, noting each category and composing
+// it with the one before.
+void Learner::move_window(uint64_t until, bool composes, bool at_end) {
   Vocabulary& vocabulary = records_.vocabulary;
   const bool as_bytes = model_.settings().bytes;
   const size_t margin = std::max(tuner_.lookahead(), composer_.lookahead());
@@ -91,7 +87,7 @@ bool Learner::move_window(uint64_t until, bool at_end) {
       token.category = records_.add_category(ahead.substr(0, token.bytes), 1, 0, clock);
     vocabulary.prefetch(token.category);
     window.push_back(token);
-    if (composing) {
+    if (composes) {
       if (composer_.reads_frequencies()) note_sightings(clock + 1);
       composer_.compose(previous, token, {ahead.data() - previous.bytes, ahead.end()}, clock);
     }
@@ -100,7 +96,6 @@ bool Learner::move_window(uint64_t until, bool at_end) {
   }
   note_sightings(clock);
   stream_.view.cursor = stream_.view.text.size() - ahead.size();
-  return clock == until;
 }
 
 void Learner::note_sighting(Token token, uint64_t clock) {
@@ -118,7 +113,7 @@ void Learner::play(size_t waiting) {
   std::vector<Token>& window = stream_.window;
   if (window.size() <= stream_.played + waiting) return;
   const size_t last = window.size() - waiting;
-  play_episodes(records_, model_.settings(), window, stream_.played, last, ballot_);
+  play_episodes(records_, model_.settings(), window, stream_.played, last, buffers_);
   stream_.played = std::min<size_t>(last, model_.settings().left);
   window.erase(window.begin(), window.begin() + (last - stream_.played));
 }

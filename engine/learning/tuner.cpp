@@ -23,7 +23,7 @@ uint64_t Tuner::next_sample_after(uint64_t clock) {
 
 size_t Tuner::lookahead() const { return model_.settings().order > 0 ? kSampleBytes : 0; }
 
-void Tuner::sample(uint64_t clock, bool composing, SideThread& side) {
+void Tuner::sample(uint64_t clock, bool composing, WorkerThread& worker) {
   Records& records = model_.records();
   Lengths& lengths = *records.lengths;
   if (clock % kLongestPause == 0) {
@@ -42,13 +42,13 @@ void Tuner::sample(uint64_t clock, bool composing, SideThread& side) {
   const std::string_view behind = model_.stream().view.behind();
   const std::string_view ahead = model_.stream().view.ahead().substr(0, lookahead());
   // Both read the smoothing as it was, so they can work side by side.
-  side.post([this, &records, behind, ahead] {
+  worker.submit([this, &records, behind, ahead] {
     next_smoothing_ = *records.smoothing;
     next_line_ends_ = *records.line_ends;
     bits_ = fit_smoothing(records, behind, ahead, next_smoothing_, next_line_ends_);
   });
   sample_gap(behind, ahead);
-  side.finish();
+  worker.finish();
   *records.smoothing = next_smoothing_;
   *records.line_ends = next_line_ends_;
   if (aims) aim_by_bits(lengths, ahead, bits_, settings.bytes);

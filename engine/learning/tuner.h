@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/contexts/smoothing_fit.h"
-#include "engine/learning/side_thread.h"
+#include "engine/learning/worker_thread.h"
 #include "engine/prediction/gap_filler.h"
 
 namespace catena {
@@ -20,7 +20,7 @@ class Tuner {
 
   // How many bytes ahead a sample may look.
   size_t lookahead() const;
-  void sample(uint64_t clock, bool composing, SideThread& side);
+  void sample(uint64_t clock, bool composing, WorkerThread& worker);
 
  private:
   void sample_gap(std::string_view behind, std::string_view ahead);

@@ -5,8 +5,9 @@
 #include <bit>
 #include <vector>
 
+#include "engine/model/record_kinds.h"
+#include "engine/model/removal.h"
 #include "store/records/count_editor.h"
-#include "store/records/packing.h"
 
 namespace catena {
 namespace {
@@ -48,7 +49,7 @@ Wait wait_of_edge(Wait owner, const Edges& edges, uint32_t index) {
 // Calls visit(graph, group) for each of a category's groups.
 template <class Visit>
 void for_each_group(Records& records, CategoryId id, Visit visit) {
-  for (EdgeGraph* graph : {&records.graph, &records.followers}) {
+  for (EdgeGraph* graph : records.graphs()) {
     if (static_cast<uint64_t>(id) >= graph->id_limit()) continue;
     for (uint32_t i = 0; i < graph->groups_per_category(); ++i) visit(*graph, graph->groups(id)[i]);
   }
@@ -74,16 +75,8 @@ Wait cutoff_for(Records& records, uint64_t clock, uint64_t excess) {
 
 void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
   Records& records = model.records();
-  std::vector<Token>& window = model.stream().window;
-  std::vector<CategoryId> new_ids(records.vocabulary.id_limit());
-  for (const Token& token : window) new_ids[static_cast<size_t>(token.category)] = token.category;
-
-  uint32_t kept = 0;
   records.vocabulary.for_each([&](CategoryId id) {
-    CategoryId& new_id = new_ids[static_cast<size_t>(id)];
     const Wait wait = wait_of(records.vocabulary[id], clock);
-    if (wait >= cutoff && new_id == kNoCategory) return;
-    new_id = CategoryId(++kept);
     for_each_group(records, id, [&](EdgeGraph& graph, EdgeGroup& group) {
       const Edges edges = graph.edges(group);
       uint32_t size = edges.size;
@@ -92,11 +85,8 @@ void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
       group.size = size;
     });
   });
-
-  records.graph.renumber(new_ids);
-  records.followers.renumber(new_ids);
-  records.vocabulary.renumber(new_ids);
-  for (Token& token : window) token.category = new_ids[static_cast<size_t>(token.category)];
+  remove_categories(
+      model, [&](CategoryId id) { return wait_of(records.vocabulary[id], clock) >= cutoff; });
 }
 
 // Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
@@ -126,19 +116,57 @@ void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
   });
 }
 
+// What a full model is cut back to.
+struct Allowance {
+  uint64_t counts;  // in bytes
+  uint64_t rest;    // in bytes, for all other kinds together
+  uint64_t clock;
+};
+
+void shrink(kind::Clock, MutableModel&, const Allowance&) {}
+void shrink(kind::Fitted, MutableModel&, const Allowance&) {}
+void shrink(kind::Edges, MutableModel&, const Allowance&) {}  // they are ranked with the categories
+
+void shrink(kind::Categories, MutableModel& model, const Allowance& allowance) {
+  Records& records = model.records();
+  const uint64_t bytes = counted_bytes(records) - counted_bytes(records.counts);
+  if (bytes <= allowance.rest) return;
+  drop_from(cutoff_for(records, allowance.clock, bytes - allowance.rest), model, allowance.clock);
+}
+
+void shrink(kind::Counts, MutableModel& model, const Allowance& allowance) {
+  drop_rare_counts(model.records().counts, allowance.counts);
+}
+
 }  // namespace
+
+uint64_t counted_bytes(kind::Clock, const Records&) { return 0; }
+uint64_t counted_bytes(kind::Fitted, const Records&) { return 0; }
+uint64_t counted_bytes(kind::Counts, const Records& records) {
+  return counted_bytes(records.counts);
+}
+
+uint64_t counted_bytes(kind::Categories, const Records& records) {
+  const Vocabulary& vocabulary = records.vocabulary;
+  return vocabulary.id_limit() * kCategoryCost + vocabulary.trie().nodes() * kTrieNodeCost +
+         vocabulary.totals().text_units * Vocabulary::TextPool::kUnitBytes;
+}
+
+uint64_t counted_bytes(kind::Edges, const Records& records) {
+  uint64_t bytes = 0;
+  for (const EdgeGraph* graph : records.graphs()) {
+    bytes += graph->id_limit() * graph->groups_per_category() * kGroupCost;
+    bytes += graph->size() * kEdgeCost;
+  }
+  return bytes;
+}
 
 uint64_t counted_bytes(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
 
 uint64_t counted_bytes(const Records& records) {
-  const Vocabulary& vocabulary = records.vocabulary;
-  uint64_t bytes = vocabulary.id_limit() * kCategoryCost +
-                   vocabulary.trie().nodes() * kTrieNodeCost +
-                   vocabulary.totals().text_units * Vocabulary::TextPool::kUnitBytes;
-  for (const EdgeGraph* graph : {&records.graph, &records.followers})
-    bytes +=
-        graph->id_limit() * graph->groups_per_category() * kGroupCost + graph->size() * kEdgeCost;
-  return bytes + counted_bytes(records.counts);
+  uint64_t bytes = 0;
+  for_each_kind([&](auto kind) { bytes += counted_bytes(kind, records); });
+  return bytes;
 }
 
 // The rest of the room is for free blocks, so that packing is seldom needed.
@@ -154,16 +182,16 @@ bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds) {
   if (full) {
     // Counts grow fast and most are of strings seen once, so a model with them gives up more.
     const uint64_t kept = counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
-    const uint64_t graph = counted_bytes(records) - counted_bytes(counts);
-    drop_rare_counts(counts, kept - std::min(graph, kept / 2));
-    if (const uint64_t bytes = counted_bytes(records); bytes > kept)
-      drop_from(cutoff_for(records, clock, bytes - kept), model, clock);
+    const uint64_t rest = counted_bytes(records) - counted_bytes(counts);
+    const uint64_t for_counts = std::min(counted_bytes(counts), kept - std::min(rest, kept / 2));
+    const Allowance allowance{for_counts, kept - for_counts, clock};
+    for_each_kind([&](auto kind) { shrink(kind, model, allowance); });
   }
   const bool counts_full = counted_bytes(counts) > bounds.counts / 16 * 15;
   if (counts_full) drop_rare_counts(counts, bounds.counts / 8 * 5);
   if (full || model.store().bytes() > room_for_regions(memory) ||
       counts.pool().bytes() > bounds.counts / 32 * 31)
-    pack(records);
+    records.pack();
   return full || counts_full;
 }
 

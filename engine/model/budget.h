@@ -3,13 +3,19 @@
 #include <cstdint>
 
 #include "engine/model/model.h"
+#include "engine/model/record_kinds.h"
 
 namespace catena {
 
 // What a model costs against its budget. It is counted in records, so it does not depend on the
 // machine, on checkpoints, or on where the records lie.
 uint64_t counted_bytes(const Records& records);
-// The byte counts' part of that.
+// Each kind's part of that.
+uint64_t counted_bytes(kind::Clock, const Records& records);
+uint64_t counted_bytes(kind::Fitted, const Records& records);
+uint64_t counted_bytes(kind::Categories, const Records& records);
+uint64_t counted_bytes(kind::Edges, const Records& records);
+uint64_t counted_bytes(kind::Counts, const Records& records);
 uint64_t counted_bytes(const CountTrie& counts);
 // The most that this may be, given `memory` for the whole process.
 uint64_t counted_limit(uint64_t memory);

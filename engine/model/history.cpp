@@ -1,9 +1,9 @@
 #include "engine/model/history.h"
 
+#include "engine/model/records.h"
 #include "schema/capnp_prelude.h"
 #include "schema/model.capnp.h"
 #include "store/catalogue/message.h"
-#include "store/records/records.h"
 
 namespace catena {
 namespace {

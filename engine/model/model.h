@@ -6,9 +6,9 @@
 
 #include "engine/input/text_input.h"
 #include "engine/model/history.h"
+#include "engine/model/records.h"
 #include "engine/model/state.h"
 #include "store/checkpoints/store.h"
-#include "store/records/records.h"
 
 namespace catena {
 

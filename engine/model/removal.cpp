@@ -1,24 +1,26 @@
 #include "engine/model/removal.h"
 
+#include <utility>
+
 namespace catena {
 
-uint64_t remove_categories(MutableModel& model, const std::function<bool(CategoryId)>& condemned) {
+uint64_t remove_categories(MutableModel& model, const std::function<bool(CategoryId)>& goes) {
   Records& records = model.records();
-  std::vector<bool> gone(records.vocabulary.id_limit());
-  records.vocabulary.for_each(
-      [&](CategoryId id) { gone[static_cast<size_t>(id)] = condemned(id); });
-  for (const Token& token : model.stream().window)
-    gone[static_cast<size_t>(token.category)] = false;
+  std::vector<Token>& window = model.stream().window;
+  std::vector<CategoryId> new_ids(records.vocabulary.id_limit());
+  for (const Token& token : window) new_ids[std::to_underlying(token.category)] = token.category;
+  uint32_t kept = 0;
+  records.vocabulary.for_each([&](CategoryId id) {
+    CategoryId& new_id = new_ids[std::to_underlying(id)];
+    if (new_id != kNoCategory || !goes(id)) new_id = CategoryId(++kept);
+  });
+  if (kept + 1 == new_ids.size()) return 0;
 
-  std::vector<CategoryId> ids;  // from the top, so that the lowest is reused first
-  for (size_t id = gone.size(); id-- > 0;)
-    if (gone[id]) ids.push_back(CategoryId(id));
-  if (ids.empty()) return 0;
-
-  records.graph.remove_categories(gone);
-  records.followers.remove_categories(gone);
-  records.vocabulary.remove(ids);
-  return ids.size();
+  const uint64_t removed = records.vocabulary.size() - kept;
+  for (EdgeGraph* graph : records.graphs()) graph->renumber(new_ids);
+  records.vocabulary.renumber(new_ids);
+  for (Token& token : window) token.category = new_ids[std::to_underlying(token.category)];
+  return removed;
 }
 
 void recycle_if_due(MutableModel& model, uint64_t clock) {

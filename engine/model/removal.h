@@ -6,10 +6,10 @@
 
 namespace catena {
 
-// Removes the categories that `condemned` picks, with every edge from or to them, and frees their
-// space for reuse. Those in the learner's window stay. Takes time in proportion to the model.
-// Returns how many went.
-uint64_t remove_categories(MutableModel& model, const std::function<bool(CategoryId)>& condemned);
+// Removes the categories that `goes` picks, with every edge from or to them. Those in the learner's
+// window stay. The rest keep their order and get new ids, with no gaps. Takes time in proportion to
+// the model, so remove many at once. Returns how many went.
+uint64_t remove_categories(MutableModel& model, const std::function<bool(CategoryId)>& goes);
 
 // Ends the recycling period if it is over at `clock`, removing the composed categories that lived
 // through it and were seen too seldom.

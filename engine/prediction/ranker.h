@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "store/records/records.h"
+#include "engine/model/records.h"
 
 namespace catena {
 

@@ -31,13 +31,12 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
     : model_(model),
       plan_(std::move(plan)),
       corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1, plan_.feed),
-      learner_(model, plan_.threads),
+      learner_(model, plan_.threads, this),
       resumer_(model, *this),
       memory_(model.store(), model.settings().memory) {
   if (!plan_.test_inputs.empty())
     test_corpus_.emplace(plan_.test_inputs,
                          with_months(model.reading(plan_.reading), plan_.test_months), true);
-  learner_.on_beat = [this](uint64_t clock) { beat(clock); };
 }
 
 MonthScorer& Trainer::score_months(const std::filesystem::path& path) {
@@ -47,7 +46,6 @@ MonthScorer& Trainer::score_months(const std::filesystem::path& path) {
 }
 
 bool Trainer::run() {
-  learner_.on_shrink = on_shrink;
   try {
     bool complete = true;
     try {
@@ -92,7 +90,7 @@ void Trainer::begin_document(const Document& document) {
 
 void Trainer::text(std::string_view piece) {
   if (months_) months_->text(piece);
-  teach(pass_, [&] { learner_.read(piece); });
+  teach(pass_, [&](const LearningMode& mode) { learner_.read(piece, mode); });
   learned_ = {pass_, document_.file, document_.origin.piped, resumer_.bytes_of_file(),
               learned_.bytes + piece.size()};
   unsaved_from_pipe_ = unsaved_from_pipe_ || learned_.piped;
@@ -110,15 +108,14 @@ void Trainer::end_document() {
 }
 
 void Trainer::end_document_of(uint32_t pass) {
-  teach(pass, [&] { learner_.end_document(); });
+  teach(pass, [&](const LearningMode& mode) { learner_.end_document(mode); });
 }
 
-void Trainer::teach(uint32_t pass, const std::function<void()>& lesson) {
-  learner_.counting = pass == 1;
-  learner_.composing = pass == 1 || plan_.compose_every_pass;
-  learner_.bounds.reserved = resumer_.counted_bytes();
+void Trainer::teach(uint32_t pass, const std::function<void(const LearningMode&)>& lesson) {
   whole_ = false;
-  lesson();
+  lesson({.counts = pass == 1,
+          .composes = pass == 1 || plan_.compose_every_pass,
+          .reserved_bytes = resumer_.counted_bytes()});
   whole_ = unsaved_ = true;
 }
 
@@ -178,10 +175,14 @@ void Trainer::tick(const InputProgress& progress) {
   on_progress(overall);
 }
 
-void Trainer::beat(uint64_t clock) {
+void Trainer::on_shrink() {
+  if (on_recycle) on_recycle();
+}
+
+void Trainer::on_interval(uint64_t clock) {
   const bool test_due =
-      test_corpus_ && (plan_.test_every == 0 ? is_milestone(clock, 50 * Learner::kBeat, 3)
-                                             : clock % plan_.test_every < Learner::kBeat);
+      test_corpus_ && (plan_.test_every == 0 ? is_milestone(clock, 50 * Learner::kInterval, 3)
+                                             : clock % plan_.test_every < Learner::kInterval);
   if (test_due || is_milestone(clock, kRecentEpisodes, 16))
     model_.store().append(kHistoryLog, encode(measure(test_due)));
 }

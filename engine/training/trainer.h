@@ -30,7 +30,7 @@ struct TrainingPlan {
 };
 
 // Feeds a model its passes over the inputs, keeps its history, and takes its checkpoints.
-class Trainer : private Pupil {
+class Trainer : private Pupil, private Learner::Observer {
  public:
   // Throws if an input is missing.
   Trainer(MutableModel& model, TrainingPlan plan);
@@ -52,7 +52,7 @@ class Trainer : private Pupil {
   std::function<void(const InputProgress&)> on_progress;
   std::function<void(const HistoryPoint&)> on_test;
   std::function<void(uint32_t pass, const PassReport&)> on_pass;
-  std::function<void()> on_shrink;
+  std::function<void()> on_recycle;
   std::function<bool()> should_stop;
 
  private:
@@ -75,13 +75,14 @@ class Trainer : private Pupil {
 
   void run_passes();
   void end_document_of(uint32_t pass);
-  void teach(uint32_t pass, const std::function<void()>& lesson);
+  void teach(uint32_t pass, const std::function<void(const LearningMode&)>& lesson);
   void checkpoint();
   void checkpoint_if_due();
   void stop_if_asked() const;
   [[noreturn]] void fail(std::string_view cause, bool worth_saving);
 
-  void beat(uint64_t clock);
+  void on_shrink() override;
+  void on_interval(uint64_t clock) override;
   HistoryPoint measure(bool with_test);
 
   MutableModel& model_;

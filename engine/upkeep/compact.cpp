@@ -1,7 +1,6 @@
 #include "engine/upkeep/compact.h"
 
 #include "store/files/directory.h"
-#include "store/records/packing.h"
 
 namespace catena {
 
@@ -15,7 +14,7 @@ Compaction compact(const std::filesystem::path& path,
   }
   MutableModel model(std::move(store));
   if (change) change(model);
-  pack(model.records());
+  model.records().pack();
   model.checkpoint_afresh();
   return {before, disk_use(path), reader_processes(path)};
 }

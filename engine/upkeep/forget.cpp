@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/learning/learner.h"
+#include "engine/model/record_kinds.h"
 #include "engine/model/removal.h"
 #include "engine/tasks/hypothesis/text_features.h"
 #include "engine/upkeep/secret.h"
@@ -57,10 +58,8 @@ void unlink(EdgeGraph& graph, const Contacts& contacts,
 // The stream holds text as it is, so an unfinished document is ended first.
 void end_document(MutableModel& model) {
   Bookmark& bookmark = model.bookmark();
-  Learner learner(model);
-  learner.counting = learner.composing =
-      !bookmark.in_document || bookmark.marks.front().passes == 1;
-  learner.end_document();
+  const bool first_pass = !bookmark.in_document || bookmark.marks.front().passes == 1;
+  Learner(model).end_document({.counts = first_pass, .composes = first_pass});
   bookmark.in_document = false;
 }
 
@@ -74,30 +73,49 @@ std::vector<uint64_t> common_lines(const Secret& secret, std::string_view text) 
   return numbers;
 }
 
+// These hold no text.
+void erase(kind::Clock, MutableModel&, const Secret&) {}
+void erase(kind::Fitted, MutableModel&, const Secret&) {}
+
+void erase(kind::Categories, MutableModel& model, const Secret& secret) {
+  const Vocabulary& vocabulary = model.vocabulary();
+  remove_categories(model, [&](CategoryId id) {
+    const std::string_view own = vocabulary.text(id);
+    return secret.has_distinctive_part(own) ||
+           (secret.contains(own) && !vocabulary[id].is_primitive());
+  });
+}
+
+void erase(kind::Edges, MutableModel& model, const Secret& secret) {
+  const Contacts contacts = contacts_of(model.vocabulary(), secret);
+  for (EdgeGraph* graph : model.records().graphs()) {
+    unlink(*graph, contacts, [&](uint32_t group) {
+      return graph == &model.graph() ? model.settings().position_of(group) : -1;
+    });
+  }
+}
+
+void erase(kind::Counts, MutableModel& model, const Secret& secret) {
+  CountEditor counts(model.records().counts);
+  counts.prune([&](std::string_view string, uint32_t, uint8_t&) {
+    return !secret.ends_with_distinctive_part(string);
+  });
+  counts.sort_children();
+}
+
 void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
   end_document(model);
-  Records& records = model.records();
+  const Records& records = model.records();
   const Secret secret(model, text);
   gone.uncounted = is_uncounted(records.counts, text);
   gone.common_lines = common_lines(secret, text);
-  const uint64_t edges = records.graph.size();
-  gone.categories = remove_categories(model, [&](CategoryId id) {
-    const std::string_view own = records.vocabulary.text(id);
-    return secret.has_distinctive_part(own) ||
-           (secret.contains(own) && !records.vocabulary[id].is_primitive());
-  });
-  const Contacts contacts = contacts_of(records.vocabulary, secret);
-  unlink(records.graph, contacts,
-         [&](uint32_t group) { return model.settings().position_of(group); });
-  unlink(records.followers, contacts, [](uint32_t) { return -1; });
-  gone.edges = edges - records.graph.size();
-
-  const uint64_t counted = records.counts.size();
-  CountEditor(records.counts).prune([&](std::string_view string, uint32_t, uint8_t&) {
-    return !secret.ends_with_distinctive_part(string);
-  });
-  CountEditor(records.counts).sort_children();
-  gone.counts = counted - records.counts.size();
+  gone.categories = records.vocabulary.size();
+  gone.edges = records.graph.size();
+  gone.counts = records.counts.size();
+  for_each_kind([&](auto kind) { erase(kind, model, secret); });
+  gone.categories -= records.vocabulary.size();
+  gone.edges -= records.graph.size();
+  gone.counts -= records.counts.size();
 }
 
 // A task keeps its own texts, and of those that it borrowed from, the words in folded case. All the

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "engine/contexts/byte_model.h"
+#include "engine/model/record_kinds.h"
 #include "store/catalogue/catalogue.h"
 #include "store/files/directory.h"
 #include "store/records/checks.h"
@@ -12,21 +13,38 @@
 namespace catena {
 namespace {
 
-void check_categories(const Model& model) {
-  const Clock& clock = *model.records().clock;
-  const uint64_t read = clock.episodes + model.stream().window.size() - model.stream().played;
-  if (clock.episodes >> 48 != 0 || clock.period_start > read) throw Unsound("the clock is wrong");
+uint64_t categories_read(const Model& model) {
+  return model.records().clock->episodes + model.stream().window.size() - model.stream().played;
+}
 
+void check(kind::Clock, const Model& model) {
+  const Clock& clock = *model.records().clock;
+  if (clock.episodes >> 48 != 0 || clock.period_start > categories_read(model) ||
+      model.records().outcomes.size() != kRecentEpisodes)
+    throw CorruptData("the clock is wrong");
+}
+
+void check(kind::Edges, const Model& model) {
+  if (model.graph().id_limit() != model.vocabulary().id_limit())
+    throw CorruptData("the edge groups do not match the categories");
+  check_graphs(model.records().graphs(), model.vocabulary());
+}
+
+void check(kind::Counts, const Model& model) { check_counts(model.records().counts); }
+
+void check(kind::Categories, const Model& model) {
+  check_vocabulary(model.vocabulary());
+  const uint64_t read = categories_read(model);
   model.vocabulary().for_each([&](CategoryId id) {
     const Category& category = model.vocabulary()[id];
     const std::string_view text = model.vocabulary().text(id);
     if (category.characters != model.length_of(text) ||
         category.is_primitive() != (category.characters == 1) ||
         !(model.settings().bytes || text.size() == 1 || is_utf8(text)))
-      throw Unsound("category {} does not fit its text", static_cast<uint32_t>(id));
+      throw CorruptData("category {} does not fit its text", static_cast<uint32_t>(id));
     if (category.created > read || category.last_seen > read || category.frequency > read ||
         category.recent > category.frequency)
-      throw Unsound("category {} is ahead of the clock", static_cast<uint32_t>(id));
+      throw CorruptData("category {} is ahead of the clock", static_cast<uint32_t>(id));
   });
 }
 
@@ -42,11 +60,19 @@ void check_stream(const Model& model) {
   if (!std::ranges::all_of(stream.window, fits) ||
       !(stream.window.empty() ||
         stream.view.behind().ends_with(vocabulary.text(stream.window.back().category))))
-    throw Unsound("the window does not fit the categories");
+    throw CorruptData("the window does not fit the categories");
 }
 
 // Within these limits no probability is negative, and no step of the tuner undefined.
-void check_tuning(const Records& records) {
+void check(kind::Fitted, const Model& model) {
+  const Records& records = model.records();
+  for (const std::span<const std::byte> cell : records.fitted()) {
+    for (size_t at = 0; at < cell.size(); at += sizeof(float)) {
+      float number = 0;
+      std::memcpy(&number, &cell[at], sizeof number);
+      if (!(std::abs(number) < 1e9F)) throw CorruptData("a fitted number is out of range");
+    }
+  }
   const auto is_usable = [](Smoothing::Shift shift) {
     const float discount = ByteModel::kDiscount + shift.discount;
     return discount > 0 && discount < 1 && discount + ByteModel::kStrength + shift.strength > 0;
@@ -59,22 +85,20 @@ void check_tuning(const Records& records) {
       std::min({std::ranges::min(records.line_ends->evidence),
                 std::ranges::min(records.rank_weights->evidence), std::ranges::min(lengths.targets),
                 lengths.all_targets, lengths.samples}) < 0)
-    throw Unsound("a fitted number is out of range");
+    throw CorruptData("a fitted number is out of range");
 }
 
 }  // namespace
 
 void check_model(const Model& model) {
-  check_records(model.records());
-  check_categories(model);
-  check_tuning(model.records());
+  for_each_kind([&](auto kind) { check(kind, model); });
   check_stream(model);
   try {
     model.history();
     model.month_scores();
     for (const std::string& entry : model.log(kInputsLog)) decode_marks(entry);
   } catch (const kj::Exception&) {
-    throw Unsound("an entry of a log is malformed");
+    throw CorruptData("an entry of a log is malformed");
   }
 }
 
@@ -84,8 +108,8 @@ std::vector<std::string> verify(const std::filesystem::path& path) {
   const auto check = [&](const std::function<void()>& part) {
     try {
       part();
-    } catch (const Unsound& flaw) {
-      problems.push_back(std::format("{}: unsound: {}", path.string(), flaw.what()));
+    } catch (const CorruptData& flaw) {
+      problems.push_back(std::format("{}: corrupt: {}", path.string(), flaw.what()));
     } catch (const Error& error) {
       problems.emplace_back(error.what());
     }

@@ -8,7 +8,7 @@
 
 namespace catena {
 
-// Throws Unsound at the first invariant that the records, the stream or the logs break.
+// Throws CorruptData at the first invariant that the records, the stream or the logs break.
 void check_model(const Model& model);
 
 // Checks the catalogue, every block's checksum and every invariant. Returns what is wrong, a

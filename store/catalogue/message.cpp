@@ -11,7 +11,7 @@ namespace {
 
 kj::Array<capnp::word> aligned_copy(std::string_view bytes) {
   if (bytes.empty() || bytes.size() % sizeof(capnp::word) != 0) {
-    throw Unsound("a stored message of {} bytes is not whole", bytes.size());
+    throw CorruptData("a stored message of {} bytes is not whole", bytes.size());
   }
   auto words = kj::heapArray<capnp::word>(bytes.size() / sizeof(capnp::word));
   std::memcpy(words.asBytes().begin(), bytes.data(), bytes.size());

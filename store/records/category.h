@@ -13,10 +13,10 @@ constexpr size_t kMaxCategoryBytes = 1024;
 
 // Times are readings of the global clock, which counts episodes. 48 bits hold 280 TB of text.
 struct Category {
-  // The bytes themselves if there are at most 8, else their block. In a free record, the next one.
+  // The bytes themselves if there are at most 8, else their block.
   uint64_t text;
   uint64_t created : 48;
-  uint64_t bytes : 16;  // 0 in a free record
+  uint64_t bytes : 16;  // 0 in record 0, and in the gaps that format 1 left between ids
   uint64_t last_seen : 48;
   uint64_t characters : 16;
   uint64_t frequency : 48;  // how often it was the target

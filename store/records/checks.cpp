@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cmath>
 #include <format>
 #include <vector>
 
@@ -13,7 +12,7 @@ namespace {
 
 template <class... Args>
 void require(bool holds, std::format_string<const Args&...> flaw, const Args&... args) {
-  if (!holds) throw Unsound(flaw, args...);
+  if (!holds) throw CorruptData(flaw, args...);
 }
 
 // Every unit of a pool but the first is in exactly one block, used or free.
@@ -66,31 +65,6 @@ void check_trie(const Vocabulary& vocabulary) {
   require(categories == vocabulary.size(), "the trie leads to a category that does not exist");
 }
 
-void check_vocabulary(const Vocabulary& vocabulary) {
-  require(vocabulary.id_limit() > 0 && vocabulary[kNoCategory].is_free(), "record 0 is in use");
-  Tiling texts(vocabulary.texts(), "texts");
-  uint64_t used = 0, text_units = 0;
-  vocabulary.for_each([&](CategoryId id) {
-    const Category& category = vocabulary[id];
-    require(category.bytes <= kMaxCategoryBytes && category.split < category.bytes,
-            "category {} has an impossible length", static_cast<uint32_t>(id));
-    ++used;
-    if (category.bytes <= sizeof category.text) return;
-    texts.claim(category.text, Vocabulary::units_of(category.bytes));
-    text_units += Vocabulary::units_of(category.bytes);
-  });
-  texts.finish([](uint32_t size_class) { return uint64_t{1} << size_class; });
-  require(used == vocabulary.size() && text_units == vocabulary.totals().text_units,
-          "the categories are miscounted");
-
-  uint64_t unused = vocabulary.id_limit() - 1 - used;
-  for (uint64_t id = vocabulary.totals().first_free; id != 0; id = vocabulary[CategoryId(id)].text)
-    require(unused-- > 0 && id < vocabulary.id_limit() && vocabulary[CategoryId(id)].is_free(),
-            "category {} is wrongly listed as free", id);
-  require(unused == 0, "{} free categories are not listed", unused);
-  check_trie(vocabulary);
-}
-
 void check_graph(const EdgeGraph& graph, const Vocabulary& vocabulary,
                  Tiling<EdgeGraph::Pool>& blocks) {
   std::vector<bool> is_target(vocabulary.id_limit()), in_use(vocabulary.id_limit());
@@ -122,6 +96,27 @@ void check_graph(const EdgeGraph& graph, const Vocabulary& vocabulary,
   require(total == graph.size(), "the edges are miscounted");
 }
 
+}  // namespace
+
+void check_vocabulary(const Vocabulary& vocabulary) {
+  require(vocabulary.id_limit() > 0 && vocabulary[kNoCategory].is_free(), "record 0 is in use");
+  Tiling texts(vocabulary.texts(), "texts");
+  uint64_t used = 0, text_units = 0;
+  vocabulary.for_each([&](CategoryId id) {
+    const Category& category = vocabulary[id];
+    require(category.bytes <= kMaxCategoryBytes && category.split < category.bytes,
+            "category {} has an impossible length", static_cast<uint32_t>(id));
+    ++used;
+    if (category.bytes <= sizeof category.text) return;
+    texts.claim(category.text, Vocabulary::units_of(category.bytes));
+    text_units += Vocabulary::units_of(category.bytes);
+  });
+  texts.finish([](uint32_t size_class) { return uint64_t{1} << size_class; });
+  require(used == vocabulary.size() && text_units == vocabulary.totals().text_units,
+          "the categories are miscounted");
+  check_trie(vocabulary);
+}
+
 void check_counts(const CountTrie& counts) {
   if (counts.order() == 0) return require(counts.size() == 0, "it has counts, but no order");
   Tiling blocks(counts.pool(), "counts");
@@ -151,31 +146,12 @@ void check_counts(const CountTrie& counts) {
   require(nodes == counts.size() && slots == counts.slots(), "the counted strings are miscounted");
 }
 
-void check_fitted(const Records& records) {
-  for (const std::span<const std::byte> cell : records.fitted()) {
-    for (size_t at = 0; at < cell.size(); at += sizeof(float)) {
-      float number = 0;
-      std::memcpy(&number, &cell[at], sizeof number);
-      require(std::abs(number) < 1e9F, "a fitted number is out of range");
-    }
+void check_graphs(std::span<const EdgeGraph* const> graphs, const Vocabulary& vocabulary) {
+  Tiling blocks(graphs[0]->pool(), "edges");
+  for (const EdgeGraph* graph : graphs) {
+    require(graph->id_limit() <= vocabulary.id_limit(), "there are edge groups of no category");
+    check_graph(*graph, vocabulary, blocks);
   }
-}
-
-}  // namespace
-
-void check_records(const Records& records) {
-  require(records.outcomes.size() == kRecentEpisodes, "the recent outcomes are miscounted");
-  const Vocabulary& vocabulary = records.vocabulary;
-  check_vocabulary(vocabulary);
-  check_counts(records.counts);
-  check_fitted(records);
-
-  require(records.graph.id_limit() == vocabulary.id_limit() &&
-              records.followers.id_limit() <= vocabulary.id_limit(),
-          "the edge groups do not match the categories");
-  Tiling blocks(records.graph.pool(), "edges");
-  check_graph(records.graph, vocabulary, blocks);
-  check_graph(records.followers, vocabulary, blocks);
   blocks.finish(
       [](uint32_t size_class) { return kGroupCapacity[size_class] / EdgeGraph::kEdgesPerUnit; });
 }

@@ -1,11 +1,18 @@
 #pragma once
 
-#include "store/records/records.h"
+#include <span>
 
+#include "store/records/count_trie.h"
+#include "store/records/edge_graph.h"
+#include "store/records/vocabulary.h"
+
+// Each of these reads a whole structure, and throws CorruptData at the first invariant of
+// docs/internals/records.md that it breaks.
 namespace catena {
 
-// Throws Unsound at the first invariant of docs/internals/records.md that the records break. Reads
-// them all.
-void check_records(const Records& records);
+void check_vocabulary(const Vocabulary& vocabulary);
+// `graphs` must be all those that share one pool.
+void check_graphs(std::span<const EdgeGraph* const> graphs, const Vocabulary& vocabulary);
+void check_counts(const CountTrie& counts);
 
 }  // namespace catena

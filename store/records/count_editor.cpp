@@ -82,7 +82,7 @@ void CountEditor::begin(uint64_t bytes_counted, uint32_t root_fanout) {
 }
 
 void CountEditor::append(uint8_t byte, uint8_t breadth, uint32_t count, uint32_t fanout) {
-  if (open_.empty()) throw Unsound("it has more counts than their trie holds");
+  if (open_.empty()) throw CorruptData("it has more counts than their trie holds");
   Open& parent = open_.back();
   const MutableChildren siblings = counts_.edit(parent.node);
   siblings.bytes[parent.filled] = byte;
@@ -95,7 +95,7 @@ void CountEditor::append(uint8_t byte, uint8_t breadth, uint32_t count, uint32_t
 // A node is stored when its last child has been, since only then is its breadth known.
 void CountEditor::open(uint32_t count, uint32_t fanout, uint8_t place) {
   if (fanout > (open_.size() > counts_.order() ? 0 : 256))
-    throw Unsound("a counted string has too many children");
+    throw CorruptData("a counted string has too many children");
   CountNode node{0, count, static_cast<uint16_t>(fanout), 0};
   if (const uint32_t slots = CountTrie::slots_for(fanout); slots > 0) {
     node.children = counts_.pool_.allocate(std::countr_zero(slots), slots);

@@ -35,8 +35,8 @@ class CountEditor {
   // The order in which children were first seen can spell out a text. This sorts them.
   void sort_children() { sort_below(counts_.totals_->root); }
 
-  // Fills an empty trie with the nodes in the order of walk_counts. Throws Unsound if they do not
-  // make a trie.
+  // Fills an empty trie with the nodes in the order of walk_counts. Throws CorruptData if they do
+  // not make a trie.
   void begin(uint64_t bytes_counted, uint32_t root_fanout);
   void append(uint8_t byte, uint8_t breadth, uint32_t count, uint32_t fanout);
   bool is_complete() const { return open_.empty(); }

@@ -28,19 +28,6 @@ void EdgeGraph::cover(uint64_t id_limit) {
   for (uint64_t index = first; index < last; ++index) groups_[index] = {0, 0, 0, kRatingOne};
 }
 
-void EdgeGraph::remove_categories(const std::vector<bool>& gone) {
-  for (uint64_t index = 0; index < groups_.size(); ++index) {
-    EdgeGroup& group = groups_[index];
-    const uint32_t before = group.size;
-    const bool goes = gone[index / width_];
-    if (goes) group.rating = kRatingOne;
-    retarget(group, [&](CategoryId target) {
-      return goes || gone[static_cast<size_t>(target)] ? kNoCategory : target;
-    });
-    if (group.size != before) move(group, group.size);
-  }
-}
-
 void EdgeGraph::renumber(std::span<const CategoryId> new_ids) {
   uint64_t end = width_;
   for (uint64_t index = width_; index < groups_.size(); ++index) {

@@ -65,8 +65,6 @@ class EdgeGraph {
   // Gives each id below `id_limit` that has no groups yet empty ones with a rating of 1.
   void cover(uint64_t id_limit);
   uint64_t id_limit() const { return groups_.size() / width_; }
-  // Drops every edge from or to an id that is set in `gone`, and resets its ratings.
-  void remove_categories(const std::vector<bool>& gone);
   // Gives each category its new id, which is no higher, and drops those that get kNoCategory.
   void renumber(std::span<const CategoryId> new_ids);
 

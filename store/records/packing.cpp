@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
-#include "store/records/count_editor.h"
 #include "store/records/live_map.h"
 
 namespace catena {
 namespace {
 
-// Of both graphs, which share one pool.
 template <class Visit>
-void for_each_group(Records& records, Visit visit) {
-  for (EdgeGraph* graph : {&records.graph, &records.followers}) {
+void for_each_group(std::span<EdgeGraph* const> graphs, Visit visit) {
+  for (EdgeGraph* graph : graphs) {
     for (uint64_t id = 0; id < graph->id_limit(); ++id) {
       EdgeGroup* const groups = graph->groups(CategoryId(id));
       std::for_each_n(groups, graph->groups_per_category(), visit);
@@ -31,14 +29,16 @@ void tighten(EdgeGraph& graph, EdgeGroup& group) {
   std::fill(to.weights + to.size, to.weights + group.capacity(), 0);
 }
 
-void pack_edges(Records& records) {
-  LiveMap live(records.graph.pool());
-  for_each_group(records, [&](EdgeGroup& group) {
-    tighten(records.graph, group);
+}  // namespace
+
+void pack_edges(std::span<EdgeGraph* const> graphs) {
+  LiveMap live(graphs[0]->pool());
+  for_each_group(graphs, [&](EdgeGroup& group) {
+    tighten(*graphs[0], group);
     live.keep(group.block, group.capacity() / EdgeGraph::kEdgesPerUnit);
   });
   live.settle();
-  for_each_group(records, [&](EdgeGroup& group) { group.block = live.new_place(group.block); });
+  for_each_group(graphs, [&](EdgeGroup& group) { group.block = live.new_place(group.block); });
   live.slide();
 }
 
@@ -54,15 +54,6 @@ void pack_texts(Vocabulary& vocabulary) {
   live.settle();
   for_each_long([&](Category& category) { category.text = live.new_place(category.text); });
   live.slide();
-}
-
-}  // namespace
-
-void pack(Records& records) {
-  pack_edges(records);
-  pack_texts(records.vocabulary);
-  if (records.counts.slots() + 1 < records.counts.pool().units())
-    CountEditor(records.counts).prune([](std::string_view, uint32_t, uint8_t&) { return true; });
 }
 
 }  // namespace catena

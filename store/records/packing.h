@@ -1,11 +1,16 @@
 #pragma once
 
-#include "store/records/records.h"
+#include <span>
 
+#include "store/records/edge_graph.h"
+#include "store/records/vocabulary.h"
+
+// These move a pool's blocks together in place, each into the smallest size that holds it, and give
+// the rest back.
 namespace catena {
 
-// Moves the blocks in use together, each into the smallest size that holds it, and gives the rest
-// back. Works in place. It changes only where things lie, so the model learns on as it would have.
-void pack(Records& records);
+// `graphs` must be all those that share one pool.
+void pack_edges(std::span<EdgeGraph* const> graphs);
+void pack_texts(Vocabulary& vocabulary);
 
 }  // namespace catena

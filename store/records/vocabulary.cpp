@@ -17,14 +17,9 @@ CategoryId Vocabulary::add(std::string_view text, uint32_t characters, uint32_t 
   if (!trie_.has_room_for(text.size()))
     rebuild_trie(trie_.nodes() + CategoryTrie::most_nodes_for(text.size()));
 
-  auto id = CategoryId(totals_->first_free);
-  if (id != kNoCategory) {
-    totals_->first_free = categories_[id].text;
-  } else {
-    if (id_limit() == UINT32_MAX) throw Error("the vocabulary is full; go on in a new model");
-    id = CategoryId(id_limit());
-    categories_.resize(id_limit() + 1);
-  }
+  if (id_limit() == UINT32_MAX) throw Error("the vocabulary is full; go on in a new model");
+  const auto id = CategoryId(id_limit());
+  categories_.resize(id_limit() + 1);
 
   Category& category = categories_[id] = {};
   category.created = clock;
@@ -44,18 +39,6 @@ CategoryId Vocabulary::add(std::string_view text, uint32_t characters, uint32_t 
   return id;
 }
 
-void Vocabulary::remove(std::span<const CategoryId> ids) {
-  for (const CategoryId id : ids) {
-    Category& category = categories_[id];
-    release_text(category);
-    category = {};
-    category.text = totals_->first_free;
-    totals_->first_free = static_cast<uint64_t>(id);
-  }
-  totals_->categories -= ids.size();
-  rebuild_trie(trie_.nodes());
-}
-
 void Vocabulary::release_text(const Category& category) {
   if (category.bytes <= sizeof category.text) return;
   texts_.release(category.text, size_class_of(category.bytes), units_of(category.bytes));
@@ -73,7 +56,6 @@ void Vocabulary::renumber(std::span<const CategoryId> new_ids) {
   });
   categories_.resize(kept + 1);
   totals_->categories = kept;
-  totals_->first_free = 0;
   rebuild_trie(std::min(most_nodes, trie_.nodes()));
 }
 

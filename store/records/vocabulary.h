@@ -11,7 +11,7 @@ namespace catena {
 
 struct VocabularyTotals {
   uint64_t categories;
-  uint64_t first_free;
+  uint64_t unused;
   uint64_t text_units;        // in the blocks of texts in use
   uint32_t most_bytes;        // in any category
   uint32_t most_ascii_bytes;  // that any category begins with
@@ -29,7 +29,7 @@ class Vocabulary {
   void create();
 
   uint64_t size() const { return totals_->categories; }
-  // Every id, in use or free, is below this.
+  // Every id is below this.
   uint64_t id_limit() const { return categories_.size(); }
   uint32_t most_bytes() const { return totals_->most_bytes; }
 
@@ -77,8 +77,6 @@ class Vocabulary {
 
   // `text` must be new, and must not point into the vocabulary.
   CategoryId add(std::string_view text, uint32_t characters, uint32_t split, uint64_t clock);
-  // Takes time in proportion to the whole vocabulary, so remove many at once.
-  void remove(std::span<const CategoryId> ids);
   // Gives each category its new id, in the same order and with no gaps, and drops those that get
   // kNoCategory.
   void renumber(std::span<const CategoryId> new_ids);

@@ -7,6 +7,7 @@
 
 #include "engine/contexts/byte_model.h"
 #include "engine/learning/learner.h"
+#include "engine/model/budget.h"
 #include "engine/training/memory_watch.h"
 #include "engine/upkeep/verify.h"
 #include "store/records/count_editor.h"
@@ -27,15 +28,19 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
   MutableModel model(
       Store::in_memory(),
       {{"preset", preset}, {"memory", "32M"}, {"compose", compose}, {"bytes", "true"}});
-  Learner learner(model);
-  int shrinks = 0;
-  learner.on_shrink = [&] { ++shrinks; };
-  learner.on_beat = [&](uint64_t) {
-    REQUIRE(counted_bytes(model.records()) <= counted_limit(32 << 20));
-    REQUIRE(model.store().bytes() <= 8 << 20);
-  };
+  struct Watcher : Learner::Observer {
+    explicit Watcher(MutableModel& model) : model(model) {}
+    void on_shrink() override { ++shrinks; }
+    void on_interval(uint64_t) override {
+      REQUIRE(counted_bytes(model.records()) <= counted_limit(32 << 20));
+      REQUIRE(model.store().bytes() <= 8 << 20);
+    }
+    MutableModel& model;
+    int shrinks = 0;
+  } watcher(model);
+  Learner learner(model, 1, &watcher);
   learner.read(std::string(1000, '#') + noise(25'000) + noise(250'000) + babble(1, 400'000));
-  CHECK(shrinks > 1);
+  CHECK(watcher.shrinks > 1);
   if (preset == "default") CHECK(model.records().counts.find("#########")->count < 900);  // faded
   check_model(model);
 

@@ -19,7 +19,7 @@ namespace {
 
 using Catch::Contains;
 
-// Leaves free ids, long texts and followers.
+// Leaves free blocks, long texts and followers.
 constexpr std::string_view kChurn = "--compose improve:-3 --recycle-every 2000 --recycle-below 2";
 
 }  // namespace
@@ -29,7 +29,6 @@ TEST_CASE("an imported or compacted model evaluates and goes on learning alike",
   scratch.write("a", babble(1, 50'000));
   scratch.write("b", babble(2, 5'000));
   scratch.must(std::format("cattrain m a {} --preset {}", kChurn, GENERATE("default", "paper")));
-  REQUIRE(Model(scratch / "m").vocabulary().totals().first_free != 0);
   const std::string value = babble(3, 2'500'000);
   Catalogue(scratch / "m").update([&](Transaction& change) { change.put("task/t", value); });
 
@@ -102,7 +101,7 @@ TEST_CASE("whatever the importer accepts is a model that can learn", "[upkeep][s
       for (const std::string& bytes : items)
         importer.take(Message(bytes).root<schema::ExportItem>());
       model = importer.finish();
-    } catch (const Unsound&) {
+    } catch (const CorruptData&) {
     } catch (const kj::Exception&) {
     }
     if (model == nullptr) continue;

@@ -14,14 +14,15 @@ namespace catena::test {
 namespace {
 
 // Hands the learner `document` in pieces of up to `longest` bytes.
-void teach(Learner& learner, std::string_view document, size_t longest = SIZE_MAX) {
+void teach(Learner& learner, std::string_view document, size_t longest = SIZE_MAX,
+           const LearningMode& mode = {}) {
   std::mt19937_64 random(longest);
   while (!document.empty()) {
     const std::string_view piece = document.substr(0, 1 + random() % longest);
-    learner.read(piece);
+    learner.read(piece, mode);
     document.remove_prefix(piece.size());
   }
-  learner.end_document();
+  learner.end_document(mode);
 }
 
 std::string repeated(std::string_view text, int times) {
@@ -95,8 +96,8 @@ TEST_CASE("the learner agrees with the plain one on every vector target", "[lear
     MutableModel model(Store::in_memory(), settings);
     Learner learner(model);
     for (const bool composing : {true, false}) {
-      learner.composing = composing;
-      for (const std::string& document : documents) teach(learner, document, 1 + random() % 3000);
+      for (const std::string& document : documents)
+        teach(learner, document, 1 + random() % 3000, {.composes = composing});
     }
     hwy::SetSupportedTargetsForTest(0);
     CAPTURE(seed, hwy::TargetName(target));

@@ -29,11 +29,14 @@ TEST_CASE("the vocabulary finds the longest match as categories come and go", "[
       text = text.substr(0, random() % 40) + random_text(random, 4);
       if (!known.contains(text)) known[text] = vocabulary.add(text, text.size(), 0, 0);
     }
-    std::vector<CategoryId> gone;
-    std::erase_if(known, [&](const auto& entry) {
-      return random() % 3 == 0 && (gone.push_back(entry.second), true);
+    std::erase_if(known, [&](const auto&) { return random() % 3 == 0; });
+    std::vector<CategoryId> new_ids(vocabulary.id_limit());
+    uint32_t kept = 0;
+    vocabulary.for_each([&](CategoryId id) {
+      const auto entry = known.find(std::string(vocabulary.text(id)));
+      if (entry != known.end()) entry->second = new_ids[size_t(id)] = CategoryId(++kept);
     });
-    vocabulary.remove(gone);
+    vocabulary.renumber(new_ids);
 
     size_t wrong = 0;
     for (const auto& [category, id] : known) {
@@ -46,7 +49,6 @@ TEST_CASE("the vocabulary finds the longest match as categories come and go", "[
     CHECK(wrong == 0);
     CHECK(vocabulary.size() == known.size());
   }
-  CHECK(vocabulary.id_limit() < 2000);
 }
 
 TEST_CASE("the count trie holds each short string's count and breadth", "[records]") {
@@ -82,7 +84,7 @@ TEST_CASE("the count trie holds each short string's count and breadth", "[record
   }
   CHECK(wrong == 0);
   CHECK(counts.size() == strings.size());
-  check_records(model.records());
+  check_counts(counts);
 }
 
 }  // namespace catena::test

@@ -51,7 +51,7 @@ int main(int argc, char** argv) {
       ->type_name("LIST")
       ->needs(test);
   app.add_option("--test-every", plan.test_every, "Episodes between tests [growing]")
-      ->check(CLI::Range(Learner::kBeat, uint64_t{1} << 48))
+      ->check(CLI::Range(Learner::kInterval, uint64_t{1} << 48))
       ->needs(test);
   app.add_flag("--score-months", request.score_months,
                "Score each month before learning it, to show drift");

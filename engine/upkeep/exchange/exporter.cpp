@@ -1,4 +1,6 @@
+#include "engine/model/budget.h"
 #include "engine/model/model.h"
+#include "engine/model/record_kinds.h"
 #include "engine/upkeep/exchange/exchange.h"
 #include "engine/upkeep/exchange/item_stream.h"
 #include "store/catalogue/message.h"
@@ -74,7 +76,12 @@ uint64_t rough_size(const Records& records, CategoryId id) {
   return bytes;
 }
 
-void write_categories(const Records& records, ItemWriter& writer, const OnShare& on_share) {
+// These two are in the header, and edges are written with their categories.
+void write(kind::Clock, const Records&, ItemWriter&, const OnShare&) {}
+void write(kind::Fitted, const Records&, ItemWriter&, const OnShare&) {}
+void write(kind::Edges, const Records&, ItemWriter&, const OnShare&) {}
+
+void write(kind::Categories, const Records& records, ItemWriter& writer, const OnShare& on_share) {
   const uint64_t limit = records.vocabulary.id_limit();
   for (uint64_t first = 1, end = 1; first < limit; first = end) {
     for (uint64_t bytes = 0; end < limit && bytes < kItemBytes; ++end)
@@ -88,16 +95,8 @@ void write_categories(const Records& records, ItemWriter& writer, const OnShare&
   }
 }
 
-void write_free_ids(const Vocabulary& vocabulary, ItemWriter& writer) {
-  for (uint64_t next = vocabulary.totals().first_free; next != 0;) {
-    std::vector<uint32_t> ids;
-    for (; next != 0 && ids.size() < kItemBytes / 4; next = vocabulary[CategoryId(next)].text)
-      ids.push_back(next);
-    writer.write([&](Item::Builder item) { item.setFreeIds({ids.data(), ids.size()}); });
-  }
-}
-
-void write_counts(const CountTrie& trie, ItemWriter& writer, const OnShare& on_share) {
+void write(kind::Counts, const Records& records, ItemWriter& writer, const OnShare& on_share) {
+  const CountTrie& trie = records.counts;
   std::string bytes, breadths;
   std::vector<uint32_t> counts;
   std::vector<uint16_t> fanouts;
@@ -148,15 +147,14 @@ void export_model(const std::filesystem::path& path, const ByteSink& sink,
   writer.write([&](Item::Builder item) {
     write_header(store.is_new() ? nullptr : &model, item.initHeader());
   });
-  const uint64_t counts = model.records().counts.pool().bytes(), graph = store.bytes() - counts;
-  const auto part = [&](uint64_t before, uint64_t size) {
-    return [&, before, size](double share) {
-      on_progress({before + static_cast<uint64_t>(share * size), graph + counts});
-    };
-  };
-  write_categories(model.records(), writer, part(0, graph));
-  write_free_ids(model.vocabulary(), writer);
-  write_counts(model.records().counts, writer, part(graph, counts));
+  uint64_t done = 0;
+  for_each_kind([&](auto kind) {
+    const uint64_t size = counted_bytes(kind, model.records());
+    write(kind, model.records(), writer, [&](double share) {
+      on_progress({done + static_cast<uint64_t>(share * size), counted_bytes(model.records())});
+    });
+    done += size;
+  });
   for (const std::string& name : store.log_names()) {
     for (const std::string& entry : store.log(name))
       write_pieces(name, entry, &Item::Builder::initLogEntry, writer);

@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "engine/input/files.h"
+#include "engine/model/removal.h"
 #include "engine/upkeep/exchange/item_stream.h"
 #include "engine/upkeep/verify.h"
 #include "store/catalogue/message.h"
 #include "store/files/directory.h"
+#include "store/records/checks.h"
 
 namespace catena {
 namespace {
@@ -20,7 +22,7 @@ State state_of(schema::State::Reader state) {
   try {
     return decode_state(to_bytes(message));
   } catch (const Error& error) {
-    throw Unsound("its settings cannot be used: {}", error.what());
+    throw CorruptData("its settings cannot be used: {}", error.what());
   }
 }
 
@@ -29,7 +31,7 @@ void take_group(schema::ExportCategory::Group::Reader from, EdgeGraph& graph, Ed
   const auto weights = from.getWeights();
   if (targets.size() > kMaxGroupSize || targets.size() != weights.size() ||
       from.getRating() > kMaxRating)
-    throw Unsound("an edge group is out of range");
+    throw CorruptData("an edge group is out of range");
   graph.move(group, targets.size());
   group.size = targets.size();
   group.rating = from.getRating();
@@ -44,7 +46,7 @@ void take_group(schema::ExportCategory::Group::Reader from, EdgeGraph& graph, Ed
 }  // namespace
 
 void Importer::take(Item::Reader item) {
-  if (std::exchange(has_header_, true) == item.isHeader()) throw Unsound("it needs one header");
+  if (std::exchange(has_header_, true) == item.isHeader()) throw CorruptData("it needs one header");
   switch (item.which()) {
     case Item::HEADER:
       return take_header(item.getHeader());
@@ -52,9 +54,7 @@ void Importer::take(Item::Reader item) {
       for (const auto category : item.getCategories()) take_category(category);
       return;
     case Item::FREE_IDS:
-      for (const uint32_t id : item.getFreeIds()) free_ids_.push_back(CategoryId(id));
-      if (free_ids_.size() > gaps_.size()) throw Unsound("it has too many free ids");
-      return;
+      return;  // the empty categories say the same
     case Item::COUNTS:
       return take_counts(item.getCounts());
     case Item::LOG_ENTRY:
@@ -62,12 +62,12 @@ void Importer::take(Item::Reader item) {
     case Item::VALUE:
       return take_piece(item.getValue(), true);
     default:
-      throw Unsound("it has an item of an unknown kind");
+      throw CorruptData("it has an item of an unknown kind");
   }
 }
 
 Records& Importer::records() {
-  if (!model_) throw Unsound("it has records, but no settings");
+  if (!model_) throw CorruptData("it has records, but no settings");
   return model_->records();
 }
 
@@ -79,7 +79,8 @@ void Importer::take_header(Item::Header::Reader header) {
 
   *records().clock = {header.getEpisodes(), header.getCharacters(), header.getPeriodStart()};
   const auto outcomes = header.getOutcomes();
-  if (outcomes.size() != records().outcomes.size()) throw Unsound("its outcomes are miscounted");
+  if (outcomes.size() != records().outcomes.size())
+    throw CorruptData("its outcomes are miscounted");
   for (unsigned i = 0; i < outcomes.size(); ++i)
     records().outcomes[i] = std::bit_cast<Outcome>(outcomes[i]);
 
@@ -87,7 +88,7 @@ void Importer::take_header(Item::Header::Reader header) {
   const auto fitted = header.getFitted();
   for (unsigned i = 0; i < cells.size(); ++i) {
     if (fitted.size() != cells.size() || fitted[i].size() != cells[i].size())
-      throw Unsound("its fitted numbers are miscounted");
+      throw CorruptData("its fitted numbers are miscounted");
     std::memcpy(cells[i].data(), fitted[i].begin(), cells[i].size());
   }
   counts_.emplace(records().counts).begin(header.getBytesCounted(), header.getDistinctBytes());
@@ -100,7 +101,7 @@ void Importer::take_counts(Item::Counts::Reader from) {
   const auto fanouts = from.getFanouts();
   if (!counts_ || breadths.size() != bytes.size() || counts.size() != bytes.size() ||
       fanouts.size() != bytes.size())
-    throw Unsound("its counts have the wrong shape");
+    throw CorruptData("its counts have the wrong shape");
   for (unsigned i = 0; i < bytes.size(); ++i)
     counts_->append(bytes[i], breadths[i], counts[i], fanouts[i]);
 }
@@ -112,9 +113,9 @@ void Importer::take_category(schema::ExportCategory::Reader from) {
   const auto groups = from.getGroups();
   if (text.size() > kMaxCategoryBytes ||
       groups.size() != (text.empty() ? 0 : graph.groups_per_category()))
-    throw Unsound("category {} has the wrong shape", vocabulary.id_limit());
+    throw CorruptData("category {} has the wrong shape", vocabulary.id_limit());
 
-  // A stand-in keeps a free id until all are given out.
+  // Format 1 left gaps between ids. A stand-in fills each until all edges have been read.
   const CategoryId id = records().add_category(text.empty() ? "?" : text, model_->length_of(text),
                                                from.getSplit(), from.getCreated());
   if (text.empty()) gaps_.push_back(id);
@@ -132,7 +133,7 @@ void Importer::take_category(schema::ExportCategory::Reader from) {
 void Importer::take_piece(Item::Piece::Reader piece, bool is_value) {
   const std::string_view name = as_view(piece.getName());
   if (is_value ? name.empty() || name.starts_with('.') : !is_plain_name(name))
-    throw Unsound("it has a name that is not allowed");
+    throw CorruptData("it has a name that is not allowed");
   pieces_ += as_view(piece.getBytes());
   if (piece.getContinues()) return;
   is_value ? store().put(name, std::move(pieces_)) : store().append(name, pieces_);
@@ -144,12 +145,15 @@ MutableModel* Importer::finish() {
     store_.checkpoint("");
     return nullptr;
   }
-  if (!counts_->is_complete()) throw Unsound("some of its counts are missing");
-  std::vector<CategoryId> listed = free_ids_;
-  std::ranges::sort(listed);
-  if (listed != gaps_) throw Unsound("its free ids are not those of its empty categories");
-  std::ranges::reverse(free_ids_);  // the last one freed is the first reused
-  if (!free_ids_.empty()) model_->records().vocabulary.remove(free_ids_);
+  if (!counts_->is_complete()) throw CorruptData("some of its counts are missing");
+  if (!gaps_.empty()) {
+    check_graphs(std::as_const(records()).graphs(), records().vocabulary);
+    for (const Token& token : model_->stream().window)
+      if (std::to_underlying(token.category) >= records().vocabulary.id_limit())
+        throw CorruptData("the window does not fit the categories");
+    remove_categories(*model_,
+                      [&](CategoryId id) { return std::ranges::binary_search(gaps_, id); });
+  }
   check_model(*model_);
   model_->checkpoint();
   return &*model_;
@@ -161,7 +165,7 @@ void import_model(const std::string& file, const std::filesystem::path& model,
   try {
     read_items(file, on_progress, [&](Item::Reader item) { importer.take(item); });
     importer.finish();
-  } catch (const Unsound& flaw) {
+  } catch (const CorruptData& flaw) {
     throw Error("{}: is damaged: {}; export the model again", name_inputs({&file, 1}), flaw.what());
   }
 }

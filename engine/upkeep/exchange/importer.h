@@ -11,7 +11,7 @@
 
 namespace catena {
 
-// Builds a model from the items of an export, trusting none of them. Throws Unsound, or
+// Builds a model from the items of an export, trusting none of them. Throws CorruptData, or
 // kj::Exception for a malformed item.
 class Importer {
  public:
@@ -34,7 +34,6 @@ class Importer {
   std::optional<CountEditor> counts_;
   bool has_header_ = false;
   std::vector<CategoryId> gaps_;
-  std::vector<CategoryId> free_ids_;
   std::string pieces_;
 };
 

@@ -22,14 +22,14 @@ std::string next_item(ByteStream& bytes) {
     words.resize(wanted);
     while (filled < wanted * kWord) {
       const std::string_view piece = bytes.peek().substr(0, wanted * kWord - filled);
-      if (piece.empty()) throw Unsound("it is cut short");
+      if (piece.empty()) throw CorruptData("it is cut short");
       std::memcpy(reinterpret_cast<char*>(words.data()) + filled, piece.data(), piece.size());
       bytes.skip(piece.size());
       filled += piece.size();
     }
     wanted = capnp::expectedSizeInWordsFromPrefix(
         {reinterpret_cast<const capnp::word*>(words.data()), words.size()});
-    if (wanted > kLargestItem / kWord) throw Unsound("it has an item of impossible size");
+    if (wanted > kLargestItem / kWord) throw CorruptData("it has an item of impossible size");
   }
   return {reinterpret_cast<const char*>(words.data()), words.size() * kWord};
 }
@@ -79,33 +79,33 @@ void read_items(const std::string& file, const InputTick& on_progress,
   uint64_t items = 0;
   bool whole = false;
   const auto read = [&](const InputFile& input) {
-    if (input.found) throw Unsound("it is a directory or an archive");
+    if (input.found) throw CorruptData("it is a directory or an archive");
     for (uint64_t sum = 0; !whole; ++items) {
       const std::string bytes = next_item(input.bytes);
       Message message(bytes);
       const auto item = message.root<schema::ExportItem>();
       if (items == 0) {
         if (!item.isHeader() || as_view(item.getHeader().getMagic()) != kExportMagic)
-          throw Unsound("it has no header");
+          throw CorruptData("it has no header");
         check_format_version(input.name, item.getHeader().getFormat());
       }
       whole = item.isTrailer();
       if (!whole) {
         take(item);
       } else if (item.getTrailer().getItems() != items || item.getTrailer().getChecksum() != sum) {
-        throw Unsound("it fails its checksum");
+        throw CorruptData("it fails its checksum");
       }
       sum = checksum(bytes, sum);
     }
-    if (!input.bytes.peek().empty()) throw Unsound("something follows its end");
+    if (!input.bytes.peek().empty()) throw CorruptData("something follows its end");
   };
 
   try {
     for_each_file({&file, 1}, on_progress, read);
-  } catch (const Unsound&) {
+  } catch (const CorruptData&) {
     if (items > 0) throw;
   } catch (const kj::Exception&) {
-    if (items > 0) throw Unsound("an item is malformed");
+    if (items > 0) throw CorruptData("an item is malformed");
   }
   if (!whole)
     throw Error("{}: is not a Catena export; {} makes one", name_inputs({&file, 1}),

@@ -6,6 +6,7 @@
 
 #include "engine/learning/composer.h"
 #include "engine/model/budget.h"
+#include "engine/model/record_kinds.h"
 #include "engine/upkeep/merge/group_average.h"
 #include "engine/upkeep/merge/refusals.h"
 #include "engine/upkeep/merge/shared_vocabulary.h"
@@ -17,42 +18,35 @@ namespace catena {
 namespace {
 
 // Categories between looks at the budget.
-constexpr uint64_t kBeat = 256;
+constexpr uint64_t kBudgetInterval = 256;
 
-// Adds one model after another to a new one, all but the counts.
+// Gets the share of one model's records of one kind that has been added.
+using OnShare = std::function<void(double)>;
+
+// Adds the records of one model after another to a new model.
 class Merger {
  public:
   // `episodes` are those of all the models together.
-  Merger(MutableModel& merged, uint64_t episodes, Bounds bounds)
-      : merged_(merged), into_(merged.records()), episodes_(episodes), bounds_(bounds) {}
+  Merger(MutableModel& merged, uint64_t episodes)
+      : merged_(merged), into_(merged.records()), episodes_(episodes) {}
 
-  // `step` gets the share of this model that is done.
-  void add(const Records& from, const CountSum::Step& step) {
-    if (from.clock->episodes > 0) {
-      add_outcomes(from);
-      average_fitted(from);
-    }
-    into_.clock->episodes += from.clock->episodes;
-    into_.clock->characters += from.clock->characters;
-
-    add_categories(from);
-    average_groups(from, step);
-    keep_in_budget(merged_, episodes_, bounds_);
-  }
-
- private:
   // Each model's last episodes get their share of the recent outcomes.
-  void add_outcomes(const Records& from) {
-    const double kept = std::min(1.0, static_cast<double>(kRecentEpisodes) / episodes_);
+  void add(kind::Clock, const Records& from, const OnShare&) {
+    const double kept =
+        std::min(1.0, static_cast<double>(kRecentEpisodes) / std::max<uint64_t>(episodes_, 1));
     const uint64_t before = into_.clock->episodes, own = from.clock->episodes;
     const uint64_t first = std::llround(kept * before), end = std::llround(kept * (before + own));
     for (uint64_t i = first; i < end; ++i)
       into_.outcomes[i] = from.outcomes[(own - (end - i)) % kRecentEpisodes];
+    into_.clock->episodes += own;
+    into_.clock->characters += from.clock->characters;
   }
 
-  void average_fitted(const Records& from) {
-    const double own = from.clock->episodes;
-    const auto share = static_cast<float>(own / (own + into_.clock->episodes));
+  // An average, weighted by episodes.
+  void add(kind::Fitted, const Records& from, const OnShare&) {
+    const uint64_t own = from.clock->episodes;
+    if (own == 0) return;
+    const auto share = static_cast<float>(static_cast<double>(own) / into_.clock->episodes);
     const auto blend = [&](float& mean, float value) { mean += share * (value - mean); };
     const auto blend_all = [&](auto& means, const auto& values) {
       for (size_t i = 0; i < means.size(); ++i) blend(means[i], values[i]);
@@ -74,17 +68,11 @@ class Merger {
     blend(into_.lengths->samples, from.lengths->samples);
   }
 
-  // The models learned side by side, so each one's clock is stretched over the whole.
-  uint64_t stretched(uint64_t time, const Records& from) const {
-    const double share = static_cast<double>(time) / std::max<uint64_t>(from.clock->episodes, 1);
-    return std::min(static_cast<uint64_t>(share * episodes_), episodes_);
-  }
-
   // Categories are the same if their texts are.
-  void add_categories(const Records& from) {
+  void add(kind::Categories, const Records& from, const OnShare&) {
     uint64_t done = 0;
     from.vocabulary.for_each([&](CategoryId id) {
-      if (done++ % kBeat == 0) keep_in_budget(merged_, episodes_, bounds_);
+      if (done++ % kBudgetInterval == 0) keep_in_budget(merged_, episodes_);
       const Category& other = from.vocabulary[id];
       const std::string_view text = from.vocabulary.text(id);
       CategoryId twin = into_.vocabulary.find(text);
@@ -97,6 +85,41 @@ class Merger {
     });
   }
 
+  void add(kind::Edges, const Records& from, const OnShare& on_share) {
+    if (from.followers.id_limit() > 0) into_.followers.cover(into_.vocabulary.id_limit());
+    std::vector<CategoryId> twins = twins_of(from);
+    const UpdateRule rule(merged_.settings().rate, merged_.settings().ratings);
+    GroupAverage groups(into_.graph, from.graph, twins, rule);
+    GroupAverage followers(into_.followers, from.followers, twins, Composer::follower_rule());
+    for (uint64_t id = 0; id < twins.size(); ++id) {
+      if (id % kBudgetInterval == 0) {
+        if (keep_in_budget(merged_, episodes_)) twins = twins_of(from);
+        on_share(static_cast<double>(id) / twins.size());
+      }
+      if (twins[id] == kNoCategory) continue;
+      const uint64_t theirs = from.vocabulary[CategoryId(id)].frequency;
+      const uint64_t ours = into_.vocabulary[twins[id]].frequency - theirs;
+      groups.join(CategoryId(id), ours, theirs);
+      if (id < from.followers.id_limit()) followers.join(CategoryId(id), ours, theirs);
+    }
+    keep_in_budget(merged_, episodes_);
+  }
+
+  void add(kind::Counts, const Records& from, const OnShare& on_share) {
+    const uint64_t limit = counted_limit(merged_.settings().memory);
+    const uint64_t rest = counted_bytes(into_) - counted_bytes(into_.counts);
+    const uint64_t room = limit - std::min(limit, rest);
+    CountSum::add(into_.counts, from.counts, room / CountTrie::kSlotBytes, on_share);
+    keep_in_budget(merged_, episodes_);
+  }
+
+ private:
+  // The models learned side by side, so each one's clock is stretched over the whole.
+  uint64_t stretched(uint64_t time, const Records& from) const {
+    const double share = static_cast<double>(time) / std::max<uint64_t>(from.clock->episodes, 1);
+    return std::min(static_cast<uint64_t>(share * episodes_), episodes_);
+  }
+
   // By id in `from`; kNoCategory for those that the budget has dropped.
   std::vector<CategoryId> twins_of(const Records& from) const {
     std::vector<CategoryId> twins(from.vocabulary.id_limit());
@@ -106,29 +129,9 @@ class Merger {
     return twins;
   }
 
-  void average_groups(const Records& from, const CountSum::Step& step) {
-    if (from.followers.id_limit() > 0) into_.followers.cover(into_.vocabulary.id_limit());
-    std::vector<CategoryId> twins = twins_of(from);
-    const UpdateRule rule(merged_.settings().rate, merged_.settings().ratings);
-    GroupAverage groups(into_.graph, from.graph, twins, rule);
-    GroupAverage followers(into_.followers, from.followers, twins, Composer::follower_rule());
-    for (uint64_t id = 0; id < twins.size(); ++id) {
-      if (id % kBeat == 0) {
-        if (keep_in_budget(merged_, episodes_, bounds_)) twins = twins_of(from);
-        step(static_cast<double>(id) / twins.size());
-      }
-      if (twins[id] == kNoCategory) continue;
-      const uint64_t theirs = from.vocabulary[CategoryId(id)].frequency;
-      const uint64_t ours = into_.vocabulary[twins[id]].frequency - theirs;
-      groups.join(CategoryId(id), ours, theirs);
-      if (id < from.followers.id_limit()) followers.join(CategoryId(id), ours, theirs);
-    }
-  }
-
   MutableModel& merged_;
   Records& into_;
   uint64_t episodes_;
-  Bounds bounds_;
 };
 
 SettingValues settings_for(const std::deque<Part>& parts, const MergeOptions& options) {
@@ -178,19 +181,11 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   check_mergeable(parts);
   if (!options.allow_repeats) check_disjoint(parts);
 
-  uint64_t episodes = 0, bytes = 0, counts = 0;
+  uint64_t episodes = 0, bytes = 0;
   for (const Part& part : parts) {
     episodes += part.model.records().clock->episodes;
     bytes += counted_bytes(part.model.records());
-    counts += counted_bytes(part.model.records().counts);
   }
-  uint64_t done = 0;
-  const auto next_steps = [&](uint64_t size) {
-    return [&, size, before = std::exchange(done, done + size)](double share) {
-      if (options.on_progress)
-        options.on_progress({before + static_cast<uint64_t>(share * size), bytes});
-    };
-  };
 
   MutableModel merged(Store::create(out), settings_for(parts, options));
   Records& records = merged.records();
@@ -199,20 +194,18 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
   const uint32_t passes = copy_logs(parts, merged.store());
   copy_tasks(parts, merged.store());
 
-  // The graph leaves the counts what they may need, up to half of the budget. They take the rest.
-  const uint64_t limit = counted_limit(merged.settings().memory);
-  Merger merger(merged, episodes, {.reserved = std::min(counts, limit / 2)});
-  for (const Part& part : parts) {
-    const Records& from = part.model.records();
-    merger.add(from, next_steps(counted_bytes(from) - counted_bytes(from.counts)));
-  }
-  const uint64_t room = limit - std::min(limit, counted_bytes(records));
-  for (; !parts.empty(); parts.pop_front()) {
+  Merger merger(merged, episodes);
+  for (uint64_t done = 0; !parts.empty(); parts.pop_front()) {
     const Records& from = parts.front().model.records();
-    CountSum::add(records.counts, from.counts, room / CountTrie::kSlotBytes,
-                  next_steps(counted_bytes(from.counts)));
+    for_each_kind([&](auto kind) {
+      const uint64_t size = counted_bytes(kind, from);
+      merger.add(kind, from, [&](double share) {
+        if (options.on_progress)
+          options.on_progress({done + static_cast<uint64_t>(share * size), bytes});
+      });
+      done += size;
+    });
   }
-  keep_in_budget(merged, episodes);
 
   const HistoryPoint point = history_point(records, passes);
   merged.store().append(kHistoryLog, encode(point));

@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       next = message.getEnd();
     }
     model = importer.finish();
-  } catch (const Unsound&) {
+  } catch (const CorruptData&) {
   } catch (const kj::Exception&) {
   }
   if (model == nullptr) return 0;

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "engine/model/fitted.h"
 #include "store/records/count_trie.h"
 #include "store/records/edge_graph.h"
-#include "store/records/tuning.h"
 #include "store/records/vocabulary.h"
 
 namespace catena {
@@ -29,7 +30,7 @@ static_assert(sizeof(Outcome) == 2);
 constexpr uint64_t kRecentEpisodes = 10'000;
 
 // Every structure of a model, over the regions that hold them. docs/internals/records.md has the
-// layout.
+// layout. A new structure must belong to one of the kinds in record_kinds.h.
 struct Records {
   using Regions = std::function<Region&(std::string_view name)>;
 
@@ -42,6 +43,14 @@ struct Records {
   // The bytes of each cell of fitted numbers, all of which are 32 bits wide.
   std::vector<std::span<std::byte>> fitted();
   std::vector<std::span<const std::byte>> fitted() const;
+
+  // Every graph over the categories. They share one pool of blocks.
+  std::array<EdgeGraph*, 2> graphs() { return {&graph, &followers}; }
+  std::array<const EdgeGraph*, 2> graphs() const { return {&graph, &followers}; }
+
+  // Gives back the room of free blocks and unused slots. It changes only where things lie, so the
+  // model learns on as it would have.
+  void pack();
 
   Cell<Clock> clock;
   Arena<Outcome> outcomes;

@@ -1,4 +1,4 @@
-#include "engine/learning/side_thread.h"
+#include "engine/learning/worker_thread.h"
 
 #include <utility>
 
@@ -13,36 +13,36 @@ void await_change(const std::atomic<uint32_t>& counter, uint32_t old) {
 
 }  // namespace
 
-SideThread::SideThread(bool real) {
-  if (real) thread_ = std::thread(&SideThread::work, this);
+WorkerThread::WorkerThread(bool threaded) {
+  if (threaded) thread_ = std::thread(&WorkerThread::work, this);
 }
 
-SideThread::~SideThread() {
+WorkerThread::~WorkerThread() {
   if (!thread_.joinable()) return;
-  post({});
+  submit({});
   thread_.join();
 }
 
-void SideThread::post(std::function<void()> job) {
+void WorkerThread::submit(std::function<void()> job) {
   if (!thread_.joinable()) return job();
-  await_change(done_, posted_ - jobs_.size());
-  jobs_[posted_ % jobs_.size()] = std::move(job);
-  ++posted_;
-  posted_.notify_one();
+  await_change(done_, submitted_ - jobs_.size());
+  jobs_[submitted_ % jobs_.size()] = std::move(job);
+  ++submitted_;
+  submitted_.notify_one();
 }
 
-void SideThread::wait() noexcept {
-  for (uint32_t done = 0; (done = done_) != posted_;) await_change(done_, done);
+void WorkerThread::wait() noexcept {
+  for (uint32_t done = 0; (done = done_) != submitted_;) await_change(done_, done);
 }
 
-void SideThread::finish() {
+void WorkerThread::finish() {
   wait();
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void SideThread::work() {
+void WorkerThread::work() {
   for (;; ++done_, done_.notify_one()) {
-    await_change(posted_, done_);
+    await_change(submitted_, done_);
     const std::function<void()>& job = jobs_[done_ % jobs_.size()];
     if (!job) return;
     try {

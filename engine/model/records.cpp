@@ -1,4 +1,8 @@
-#include "store/records/records.h"
+#include "engine/model/records.h"
+
+#include "engine/model/record_kinds.h"
+#include "store/records/count_editor.h"
+#include "store/records/packing.h"
 
 namespace catena {
 namespace {
@@ -30,6 +34,15 @@ Cell<Record> cell(const Records::Regions& regions) {
 
 EdgeGraph::Pool edge_pool(const Records::Regions& regions) {
   return {regions("edges"), cell<FreeLists, Place::kEdgeLists>(regions)};
+}
+
+void pack(kind::Clock, Records&) {}
+void pack(kind::Fitted, Records&) {}
+void pack(kind::Categories, Records& records) { pack_texts(records.vocabulary); }
+void pack(kind::Edges, Records& records) { pack_edges(records.graphs()); }
+void pack(kind::Counts, Records& records) {
+  if (records.counts.slots() + 1 < records.counts.pool().units())
+    CountEditor(records.counts).prune([](std::string_view, uint32_t, uint8_t&) { return true; });
 }
 
 }  // namespace
@@ -64,6 +77,10 @@ CategoryId Records::add_category(std::string_view text, uint32_t characters, uin
   const CategoryId id = vocabulary.add(text, characters, split, now);
   graph.cover(vocabulary.id_limit());
   return id;
+}
+
+void Records::pack() {
+  for_each_kind([&](auto kind) { catena::pack(kind, *this); });
 }
 
 std::vector<std::span<std::byte>> Records::fitted() {

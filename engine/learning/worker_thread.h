@@ -8,16 +8,16 @@
 
 namespace catena {
 
-// Runs jobs in order, beside the one thread that posts them. Jobs last microseconds, less than it
+// Runs jobs in order, beside the one thread that submits them. Jobs last microseconds, less than it
 // takes to wake a thread, so both sides poll for a while before they sleep.
-class SideThread {
+class WorkerThread {
  public:
-  // Unless `real`, there is no thread, and each job runs as it is posted.
-  explicit SideThread(bool real);
-  ~SideThread();
+  // Unless `threaded`, there is no thread, and each job runs as it is submitted.
+  explicit WorkerThread(bool threaded);
+  ~WorkerThread();
 
-  void post(std::function<void()> job);
-  // Waits for every job posted. Once one has thrown, the rest are skipped and this throws.
+  void submit(std::function<void()> job);
+  // Waits for every job submitted. Once one has thrown, the rest are skipped and this throws.
   void finish();
   void wait() noexcept;
 
@@ -26,7 +26,7 @@ class SideThread {
 
   std::array<std::function<void()>, 64> jobs_;  // a ring; an empty job ends the thread
   std::exception_ptr failure_;
-  alignas(64) std::atomic<uint32_t> posted_ = 0;
+  alignas(64) std::atomic<uint32_t> submitted_ = 0;
   alignas(64) std::atomic<uint32_t> done_ = 0;
   std::thread thread_;
 };
