@@ -7,8 +7,10 @@ BIN := $(BUILD)/bin
 COMPILE := cmake --build $(BUILD) -j $(JOBS) --target
 # Clang's tools must use the C++ library of the compiler that builds Catena.
 export GCC_INSTALL_DIR = $(dir $(shell $(CXX) -print-libgcc-file-name))
+# Goes before a benchmark's command. With BASELINE, an earlier build's folder, figures get ratios.
+BENCH := $(if $(BASELINE),/usr/bin/python3 -B tests/bench/compare.py $(BUILD) '$(BASELINE)')
 # The benchmarks share tests/bench/harness.py, and the paper's plots.
-BENCH_PYTHON := PYTHONPATH=tests/bench:tools/paper:$(BUILD)/python /usr/bin/python3 -B
+BENCH_PYTHON := PYTHONPATH=tests/bench:tools/paper:$(BUILD)/python $(BENCH) /usr/bin/python3 -B
 
 .PHONY: all configure test lint format bench clean
 

@@ -4,4 +4,4 @@ bench: bench-input
 bench-input: configure
 	@.ci/install test
 	@$(COMPILE) read_input
-	tests/bench/input/run.sh $(BUILD)/tests/read_input $(DATA)
+	$(BENCH) tests/bench/input/run.sh $(BUILD)/tests/read_input $(DATA)

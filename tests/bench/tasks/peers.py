@@ -104,5 +104,5 @@ def text(bench):
     print_table("ModApte, ten largest topics", ["", "micro F1", "macro F1"],
                 [[name, *(f"{each:.3f}" for each in pair)] for name, pair in scores.items()])
     best_peer = np.max([scores[name] for name in scores if name not in models], axis=0)
-    lead = min(np.min(scores[name] - best_peer) for name in models)
-    judge("F1 at least that of fastText and liblinear", f"{lead:+.3f} at worst", lead >= 0)
+    margin = min(np.min(scores[name] - best_peer) for name in models)
+    judge("F1 at least that of fastText and liblinear", f"{margin:+.3f} at worst", margin >= 0)

@@ -36,7 +36,8 @@ def main():
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are: {' '.join(PARTS)}")
     if not options.data and {"text", "topics"} & set(parts):
-        parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; see docs/reference/input.md")
+        parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; "
+                     "see docs/reference/input.md")
     use_tools(options.bin)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for the peers
     with tempfile.TemporaryDirectory() as folder:
