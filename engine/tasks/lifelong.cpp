@@ -54,7 +54,6 @@ void summarise(LifelongReport& report) {
     }
     report.mean_accuracy += task.accuracy / count;
     report.mean_balanced_accuracy += task.balanced_accuracy / count;
-    report.forgetting += (task.curve.back().with_earlier - task.balanced_accuracy) / count;
     if (&task != &report.tasks.front())
       report.forward_transfer += task.forward_transfer / (count - 1);
     if (&task != &report.tasks.back())

@@ -42,7 +42,6 @@ struct LifelongReport {
   double mean_balanced_accuracy = 0;
   double forward_transfer = 0;
   double backward_transfer = 0;
-  double forgetting = 0;  // balanced accuracy that stored tasks lost as later ones came
 };
 
 // Stores each task as it is learned. `seed` picks the rows held out and those of each point.

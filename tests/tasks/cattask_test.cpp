@@ -362,7 +362,7 @@ TEST_CASE_METHOD(Tasks, "lifelong reports curves and transfer, and stores its ta
   CHECK(report["mean_accuracy"] > 0.88);
   CHECK(report["forward_transfer"] > 0.04);
   CHECK(report["backward_transfer"] > 0.04);
-  CHECK(report["forgetting"] == 0);
+  CHECK(report["tasks"][0]["balanced_accuracy"] == first.back()["with_earlier"]);  // once stored
   CHECK(score("b", plane(100, 3, 0.8, 1)) > 0.85);
 
   CHECK_THAT(run("cattask lifelong m a.svm b.svm").err, Contains("--replace"));

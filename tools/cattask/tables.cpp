@@ -154,7 +154,6 @@ void print_table(const LifelongReport& report) {
   print_fact("forward transfer", points(report.forward_transfer));
   print_fact("backward transfer",
              points(report.backward_transfer) + ", if tasks were learned again");
-  print_fact("forgetting", points(report.forgetting));
 }
 
 void print_prediction(const Prediction& prediction, const Classes& classes) {

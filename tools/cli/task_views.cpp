@@ -106,7 +106,6 @@ Json json_of(const LifelongReport& report) {
           {"mean_balanced_accuracy", report.mean_balanced_accuracy},
           {"forward_transfer", report.forward_transfer},
           {"backward_transfer", report.backward_transfer},
-          {"forgetting", report.forgetting},
           {"tasks", tasks}};
 }
 
