@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp charts/*.cpp)
 add_library(catena_cli STATIC ${sources})
 set_target_properties(catena_cli PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(catena_cli PUBLIC CATENA_VERSION="${PROJECT_VERSION}")
@@ -24,4 +24,4 @@ foreach(main ${mains})
   add_dependencies(tools ${tool})
 endforeach()
 add_subdirectory(mpi)
-add_subdirectory(catinspect)
+add_subdirectory(catserve)

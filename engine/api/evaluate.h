@@ -8,7 +8,7 @@
 #include "engine/api/options.h"
 #include "engine/api/text_source.h"
 #include "engine/evaluation/breakdown.h"
-#include "engine/evaluation/judge.h"
+#include "engine/evaluation/episode_scorer.h"
 #include "engine/evaluation/target_results.h"
 
 namespace catena {

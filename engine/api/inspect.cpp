@@ -16,8 +16,8 @@ ModelSize size_of(const Model& model) {
 }
 
 ModelSummary inspect_model(const Model& model) {
-  return {size_of(model), online_performance(model.records()).matching, model.settings(),
-          model.history(), model.month_scores()};
+  return {size_of(model), online_performance(model.records()), model.settings(), model.history(),
+          model.month_scores()};
 }
 
 NodeReport inspect_node(const Model& model, std::string_view text, int64_t top) {

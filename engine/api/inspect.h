@@ -28,7 +28,7 @@ ModelSize size_of(const Model& model);
 
 struct ModelSummary {
   ModelSize size;
-  double online_matching;
+  Performance online;  // over the last episodes of training
   Settings settings;
   std::vector<HistoryPoint> history;
   std::vector<MonthScore> months;

@@ -7,7 +7,8 @@
 namespace catena {
 namespace {
 
-// Each gap is shown at least so many categories, and so bytes, on either side.
+// The categories kept before and after each target. A category has at least one byte, so this is
+// also all the text that scoring and completing look back on.
 constexpr size_t kBefore = std::max(TextScorer::kMemory, Completer::kMemory), kAfter = 128;
 // Threads take this many episodes at a time.
 constexpr size_t kSlice = 128;
@@ -23,7 +24,8 @@ Evaluator::Evaluator(const Model& model, const EvaluationOptions& options)
         stream_.view.text += text;
         play(kAfter);
       }) {
-  for (uint32_t i = 0; i < std::max(options.threads, 1U); ++i) judges_.emplace_back(model, options);
+  for (uint32_t i = 0; i < std::max(options.threads, 1U); ++i)
+    scorers_.emplace_back(model, options);
 }
 
 void Evaluator::adapt(MutableModel& model) {
@@ -60,13 +62,13 @@ void Evaluator::play(size_t waiting) {
     if ((at - first) % slice == 0) offsets.push_back(stream_.view.cursor);
 
   std::vector<Tally> tallies(offsets.size());
-  const size_t threads = adapting_ != nullptr || on_episode ? 1 : judges_.size();
+  const size_t threads = adapting_ != nullptr || on_episode ? 1 : scorers_.size();
   in_parallel(offsets.size(), threads, [&](size_t i, size_t thread) {
     if (on_slice && thread == 0) on_slice();
     const size_t at = first + i * slice;
     tallies[i] = adapting_ != nullptr
                      ? play_and_learn(at, offsets[i])
-                     : play_slice(judges_[thread], at, std::min(at + slice, last), offsets[i]);
+                     : play_slice(scorers_[thread], at, std::min(at + slice, last), offsets[i]);
   });
   for (const Tally& tally : tallies) tally_ += tally;
 
@@ -90,22 +92,21 @@ Episode Evaluator::episode_at(size_t at, size_t offset) const {
           text.substr(offset, target.bytes)};
 }
 
-Tally Evaluator::play_slice(Judge& judge, size_t first, size_t last, size_t offset) {
+Tally Evaluator::play_slice(EpisodeScorer& scorer, size_t first, size_t last, size_t offset) {
   const std::string_view text = stream_.view.text;
   const size_t start = offset;
   Tally tally;
   for (size_t at = first; at < last; offset += stream_.window[at++].bytes) {
     const Episode episode = episode_at(at, offset);
-    const std::span<const Candidate> candidates = judge.judge(episode, tally);
+    const std::span<const Candidate> candidates = scorer.score(episode, tally);
     if (on_episode) on_episode(episode.gap, episode.text, candidates);
   }
   if (model_.settings().order == 0) return tally;
 
   tally.bytes = offset - start;
   if (adapting_ != nullptr) return tally;
-  TextScorer scorer(model_.records(), text.substr(0, start));
-  for (const char byte : text.substr(start, tally.bytes))
-    tally.bits -= std::log2(scorer.read(byte));
+  TextScorer bytes(model_.records(), text.substr(0, start));
+  for (const char byte : text.substr(start, tally.bytes)) tally.bits -= std::log2(bytes.read(byte));
   return tally;
 }
 
@@ -119,7 +120,7 @@ Tally Evaluator::play_and_learn(size_t at, size_t offset) {
   for (; token < std::min(at + settings.right + 1, window.size()); start += window[token++].bytes)
     window[token].category = model_.vocabulary().find(text.substr(start, window[token].bytes));
 
-  Tally tally = play_slice(judges_[0], at, at + 1, offset);
+  Tally tally = play_slice(scorers_[0], at, at + 1, offset);
   const std::string_view target = text.substr(offset, window[at].bytes);
   if (settings.order > 0) {
     Records& records = adapting_->records();

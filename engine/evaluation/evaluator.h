@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "engine/evaluation/judge.h"
+#include "engine/evaluation/episode_scorer.h"
 #include "engine/learning/learner.h"
 #include "engine/prediction/segmenter.h"
 
 namespace catena {
 
-// Plays the prediction game on held-out documents. The results do not depend on the threads.
+// Segments held-out documents, and has the model predict each category from the text around it. The
+// results do not depend on the threads.
 class Evaluator : public TextSink {
  public:
   Evaluator(const Model& model, const EvaluationOptions& options);
@@ -37,11 +38,11 @@ class Evaluator : public TextSink {
  private:
   void play(size_t waiting);
   Episode episode_at(size_t at, size_t offset) const;
-  Tally play_slice(Judge& judge, size_t first, size_t last, size_t offset);
+  Tally play_slice(EpisodeScorer& scorer, size_t first, size_t last, size_t offset);
   Tally play_and_learn(size_t at, size_t offset);
 
   const Model& model_;
-  std::deque<Judge> judges_;
+  std::deque<EpisodeScorer> scorers_;
   MutableModel* adapting_ = nullptr;
   std::optional<Learner> learner_;
   uint64_t dropped_ = 0;  // episodes before the window

@@ -15,7 +15,7 @@ double share_at_least(double count, double trials) {
   return (count + z * z / 2 - spread) / (trials + z * z);
 }
 
-// Both cut between characters.
+// The context shown in an example. Neither function cuts inside a character.
 std::string_view start_of(std::string_view text) {
   size_t size = std::min(text.size(), kExampleBytes);
   while (size > 0 && size < text.size() && U8_IS_TRAIL(text[size])) --size;
@@ -46,7 +46,7 @@ void TargetResults::add(const Model& model, const Gap& gap, std::string_view tar
   example.predicted = predicted;
 }
 
-std::vector<TargetResult> TargetResults::leading(size_t count, bool hits) const {
+std::vector<TargetResult> TargetResults::ranked_by(size_t count, bool hits) const {
   std::vector<std::pair<double, std::string>> ranked;
   for (const auto& [text, result] : results_) {
     const uint64_t cases = hits ? result.correct : result.episodes - result.correct;
@@ -55,9 +55,9 @@ std::vector<TargetResult> TargetResults::leading(size_t count, bool hits) const 
   }
   count = std::min(count, ranked.size());
   std::partial_sort(ranked.begin(), ranked.begin() + count, ranked.end());
-  std::vector<TargetResult> leaders(count);
-  for (size_t i = 0; i < count; ++i) leaders[i] = results_.at(ranked[i].second);
-  return leaders;
+  std::vector<TargetResult> first(count);
+  for (size_t i = 0; i < count; ++i) first[i] = results_.at(ranked[i].second);
+  return first;
 }
 
 std::vector<uint64_t> TargetResults::episodes_by_length() const {

@@ -33,14 +33,14 @@ class TargetResults {
 
   // The targets most surely predicted for the most characters, and those most surely missed. Both
   // rank by a confidence bound, so that a lucky or unlucky few episodes do not lead the list.
-  std::vector<TargetResult> best(size_t count) const { return leading(count, true); }
-  std::vector<TargetResult> worst(size_t count) const { return leading(count, false); }
+  std::vector<TargetResult> best(size_t count) const { return ranked_by(count, true); }
+  std::vector<TargetResult> worst(size_t count) const { return ranked_by(count, false); }
 
   // The number of episodes, by the length of the target.
   std::vector<uint64_t> episodes_by_length() const;
 
  private:
-  std::vector<TargetResult> leading(size_t count, bool hits) const;
+  std::vector<TargetResult> ranked_by(size_t count, bool hits) const;
 
   std::unordered_map<std::string, TargetResult> results_;
 };

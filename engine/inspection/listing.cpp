@@ -41,9 +41,7 @@ std::vector<ListEntry> best_of(const Model& model, const ListQuery& query, ForEa
   for_each([&](CategoryId id) {
     const uint64_t frequency = vocabulary[id].frequency;
     if (frequency < query.min_frequency) return;
-    if (!query.containing.empty() &&
-        vocabulary.text(id).find(query.containing) == std::string::npos)
-      return;
+    if (!query.containing.empty() && !query.matches(vocabulary.text(id))) return;
     const Rank rank{-key_of(model, id, query.order), -1.0 * frequency, id};
     if (best.size() < query.top || (!best.empty() && rank < best.top())) best.push(rank);
     if (best.size() > query.top) best.pop();
@@ -61,6 +59,11 @@ std::vector<ListEntry> best_of(const Model& model, const ListQuery& query, ForEa
 
 }  // namespace
 
+bool ListQuery::matches(std::string_view text) const {
+  return text.contains(containing) ||
+         (ignore_case && in_one_case(text).contains(in_one_case(containing)));
+}
+
 const std::map<std::string, ListOrder>& list_orders() {
   static const std::map<std::string, ListOrder> orders = {{"frequency", ListOrder::kFrequency},
                                                           {"length", ListOrder::kLength},
@@ -77,7 +80,8 @@ std::vector<ListEntry> list_categories(const Model& model, const CategoryIndex& 
                                        const ListQuery& query) {
   const std::vector<CategoryId> found =
       index.find(query.containing, query.min_frequency,
-                 query.order == ListOrder::kFrequency ? query.top : SIZE_MAX);
+                 query.order == ListOrder::kFrequency ? query.top : SIZE_MAX,
+                 [&](CategoryId id) { return query.matches(model.vocabulary().text(id)); });
   return best_of(model, query, [&](auto visit) { std::ranges::for_each(found, visit); });
 }
 

@@ -18,6 +18,10 @@ struct ListQuery {
   ListOrder order = ListOrder::kFrequency;
   uint64_t min_frequency = 0;
   size_t top = 10;
+  bool ignore_case = false;
+
+  // Whether `text` has `containing` in it.
+  bool matches(std::string_view text) const;
 };
 
 struct ListEntry {

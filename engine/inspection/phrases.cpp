@@ -39,6 +39,11 @@ void require_phrases(const Model& model) {
                 option_name("compose", "phrases"));
 }
 
+std::string_view phrase_in(std::string_view category) {
+  const std::vector<std::string_view> words = words_in(category);
+  return words.size() > 1 ? trimmed(words) : "";
+}
+
 std::vector<Phrase> all_phrases(const Model& model) {
   const Vocabulary& vocabulary = model.vocabulary();
   Frequencies of_words, of_phrases;
@@ -71,8 +76,7 @@ std::vector<Phrase> select_phrases(std::span<const Phrase> all, const ListQuery&
   std::vector<Phrase> selected;
   for (const Phrase& phrase : all) {
     if (selected.size() == query.top) break;
-    if (phrase.frequency >= query.min_frequency &&
-        phrase.text.find(query.containing) != std::string::npos)
+    if (phrase.frequency >= query.min_frequency && query.matches(phrase.text))
       selected.push_back(phrase);
   }
   return selected;

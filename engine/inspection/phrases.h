@@ -19,6 +19,10 @@ struct Phrase {
 bool has_phrases(const Model& model);
 void require_phrases(const Model& model);
 
+// The phrase that a category spells: its text without the spaces and signs around it. Empty unless
+// that is several words.
+std::string_view phrase_in(std::string_view category);
+
 // Every category of several words, the most telling first. Reads the whole vocabulary.
 std::vector<Phrase> all_phrases(const Model& model);
 // The first of them that the query asks for. Its order is not used.

@@ -3,51 +3,13 @@
 #include <random>
 
 #include "engine/inspection/listing.h"
-#include "tests/browser/chromium.h"
+#include "tests/browser/served.h"
 
 namespace catena::test {
 namespace {
 
 using Catch::Contains;
 using Json = nlohmann::json;
-
-const std::string kScript = "<script>window.hacked=1</script>";
-const std::string kImage = "<img src=x onerror=hacked=1>";
-
-std::string sample_text() {
-  const std::vector<std::string> pieces = {"Sir Thomas", "Lady Bertram", "was", "very",  "glad",
-                                           "sorry\n",    "\xff",         "né",  kScript, kImage};
-  std::mt19937 random(1);
-  std::string text;
-  while (text.size() < 100'000) text += pieces[random() % pieces.size()] + " ";
-  return text;
-}
-
-// The model `m`, and its server.
-struct Served {
-  explicit Served(const std::string& training) {
-    scratch.write("text", sample_text());
-    scratch.must(training);
-    url = server.emplace(scratch, "catinspect m --serve").await("http://");
-  }
-
-  Json get(const std::string& question) const {
-    return scratch.run(kCurl + "'" + url + "api/" + question + "'").json();
-  }
-  std::string raw(const std::string& arguments) const {
-    return scratch.must(kCurl + "--include " + arguments).out;
-  }
-  Json tool(const std::string& command) const { return scratch.run(command + " --json").json(); }
-
-  Scratch scratch;
-  std::optional<Background> server;
-  std::string url;
-};
-
-const std::string kPhrasesAndTasks = R"(
-  cattrain m text --compose phrases
-  rows() { for i in $(seq "$1"); do echo "__label__a glad was $i"; echo "__label__b sorry very $i"; done; }
-  rows 30 | cattask learn m '<b>old</b>' && rows 3 | cattask learn m new --transfer whole)";
 
 TEST_CASE("the server's JSON is the tools' JSON", "[browser]") {
   const Served served(kPhrasesAndTasks);
@@ -57,6 +19,8 @@ TEST_CASE("the server's JSON is the tools' JSON", "[browser]") {
            {"node?text=Sir+Thomas&top=3", "catinspect m 'Sir Thomas' --top 3"},
            {"node?text=%FF", R"(catinspect m $'\xff')"},
            {"categories?search=a&top=7", "catinspect m --search a --top 7"},
+           {"categories?search=SIR&ignore_case", "catinspect m --search SIR --ignore-case"},
+           {"longest?search=a", "catinspect m --search a --by length --min-frequency 10 --top 200"},
            {"longest", "catinspect m --by length --min-frequency 10 --top 200"},
            {"phrases?search=Sir", "catinspect m --phrases --search Sir"},
            {"complete?text=Lady+B&words=2", "catpredict complete m 'Lady B' --words 2"},
@@ -106,7 +70,7 @@ TEST_CASE("the index finds what a pass over the vocabulary finds", "[browser]") 
   for (int round = 0; round < 500; ++round) {
     const ListQuery query{text.substr(random() % text.size(), random() % 5),
                           round % 4 == 0 ? ListOrder::kLength : ListOrder::kFrequency,
-                          random() % 3 * (random() % 100), 1 + random() % 30};
+                          random() % 3 * (random() % 100), 1 + random() % 30, round % 3 == 0};
     REQUIRE(ids(list_categories(model, index, query)) == ids(list_categories(model, query)));
   }
 }
@@ -130,7 +94,11 @@ TEST_CASE("the server lets in only reads of its own address", "[browser]") {
            {origin + "/api/model", "403"},
            {wrong_secret + "api/model", "403"},
            {url.substr(0, url.size() - 1), "302"},
-           {"--data x " + url + "api/model", "405"},
+           {"-X PUT --data x " + url + "api/model", "405"},
+           {"--data x " + origin + "/api/segment", "403"},
+           {"--data-binary @text " + url + "api/segment", "200"},
+           {"--data-binary @text --data-binary @text --data-binary @text " + url + "api/segment",
+            "413"},
            {"--path-as-is " + url + "../text", "404"},
            {url + "api/node?top=-1", "400"},
            {url + "api/node?text=" + std::string(9000, 'a'), "414"}})
@@ -142,6 +110,14 @@ TEST_CASE("the server lets in only reads of its own address", "[browser]") {
   CHECK(served.scratch.run("catinspect missing --serve").status == 1);
   const Background other(served.scratch, "catinspect m --serve");
   CHECK_THAT(other.await("http://"), !Contains(url.substr(origin.size())));
+}
+
+TEST_CASE("the server waits for a model whose training starts just after it", "[browser]") {
+  const Scratch scratch;
+  const Background both(scratch, "(sleep 0.3; echo text | cattrain m) & catinspect m --serve");
+  const std::string url = both.await("http://");
+  CHECK(
+      eventually([&] { return scratch.run(kCurl + url + "api/model").json().contains("edges"); }));
 }
 
 TEST_CASE("the server follows its model from before the first checkpoint to its removal",
@@ -160,74 +136,6 @@ TEST_CASE("the server follows its model from before the first checkpoint to its 
   CHECK(follows("rm -r m; echo another model | cattrain m"));
   served.scratch.must("rm -r m");
   CHECK(eventually([&] { return served.get("model").contains("error"); }));
-}
-
-TEST_CASE("the page works in Chromium, and learned markup stays text", "[browser]") {
-  const Served served(kPhrasesAndTasks);
-  const Chromium browser(served.scratch);
-  const auto all_is_text = [&] {
-    return browser.evaluate("!window.hacked && !document.querySelector('main :is(script,img,b)')");
-  };
-  browser.open(served.url);
-  REQUIRE(browser.shows(".chip", "<script>"));
-  CHECK(all_is_text() == true);
-
-  browser.type("#search", "<scr");
-  REQUIRE(browser.shows("#result-0", "<scr"));
-  REQUIRE(browser.shows("#result-1", "<script>"));
-  browser.click("#result-1");
-  REQUIRE(browser.shows("h1", "<script>"));
-  CHECK(browser.shows(".heading", "composed of"));
-  CHECK(all_is_text() == true);
-
-  browser.open(served.url + "#node/%FF");
-  REQUIRE(browser.shows("h1", "\\xff"));
-  const std::string edge = ".graph .after .chip";
-  const Json target = browser.evaluate("document.querySelector('" + edge + " .text').textContent");
-  browser.click(edge);
-  CHECK(browser.shows("h1", target));
-
-  browser.click("nav [href='#phrases']");
-  CHECK(browser.shows(".cloud a", "Lady Bertram"));
-  browser.click("nav [href='#tasks']");
-  CHECK(browser.shows(".loans .before", "<b>old</b>"));
-  CHECK(browser.shows(".loans .after", "new"));
-  CHECK(all_is_text() == true);
-
-  browser.click("nav [href='#playground']");
-  browser.type("textarea", kImage + " Q Sir Tho");
-  REQUIRE(browser.shows(".segments", kImage + " Q Sir Tho"));
-  const auto heat = [&](const std::string& text) -> double {
-    return browser.evaluate(
-        "+[...document.querySelectorAll('.segments a')].find(a => a.text.includes('" + text +
-        "')).style.getPropertyValue('--heat')");
-  };
-  CHECK(heat("Q") > 2 * heat("onerror"));
-  REQUIRE(browser.shows(".offers button:first-of-type", "mas"));
-  browser.click(".offers button");
-  CHECK(browser.shows(".segments", "Sir Thomas"));
-  browser.type("[name=left]", "was ");
-  browser.type("[name=right]", " Thomas");
-  CHECK(browser.shows(".fillers a:first-child", "was Sir Thomas"));
-  CHECK(all_is_text() == true);
-
-  // The curve follows a learner that is still running.
-  browser.click("nav [href='#overview']");
-  REQUIRE(browser.shows(".legend", "in training"));
-  const auto curve = [&] {
-    return browser.evaluate("document.querySelector('.line').getAttribute('d')");
-  };
-  const Json before = curve();
-  {
-    const Background learner(
-        served.scratch,
-        "while tr a-y b-z <text; do sleep .2; done | cattrain m --checkpoint-every 0");
-    CHECK(eventually([&] { return curve() != before; }));
-  }
-  const Json episodes = served.tool("catinspect m")["episodes"];
-  CHECK(browser.shows("dd", browser.evaluate("(" + episodes.dump() + ").toLocaleString('en')")));
-
-  CHECK(browser.complaints() == Json::array());
 }
 
 }  // namespace

@@ -44,6 +44,25 @@ class Chromium {
   void type(const std::string& selector, const std::string& keys) const {
     post(find(selector) + "/value", {{"text", keys}});
   }
+  // Keys for whatever has the focus.
+  void press(const std::string& keys) const { type(":focus", keys); }
+  // The two halves of a click.
+  void hold(const std::string& selector) const {
+    move_mouse({{{"type", "pointerMove"}, {"origin", element(selector)}, {"x", 0}, {"y", 0}},
+                {{"type", "pointerDown"}, {"button", 0}}});
+  }
+  void release() const { move_mouse(Json::array({{{"type", "pointerUp"}, {"button", 0}}})); }
+  void resize(int width, int height) const {
+    post("/goog/cdp/execute",
+         {{"cmd", "Emulation.setDeviceMetricsOverride"},
+          {"params",
+           {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}}}});
+  }
+  // Waits for the element.
+  Json property(const std::string& selector, const std::string& name) const {
+    element(selector);
+    return evaluate(std::format("document.querySelector({}).{}", Json(selector).dump(), name));
+  }
   Json evaluate(const std::string& expression) const {
     return post("/execute/sync", {{"script", "return " + expression}, {"args", Json::array()}});
   }
@@ -58,9 +77,15 @@ class Chromium {
   Json complaints() const { return post("/se/log", {{"type", "browser"}}); }
 
  private:
+  Json element(const std::string& selector) const {
+    return post("/element", {{"using", "css selector"}, {"value", selector}});
+  }
   std::string find(const std::string& selector) const {
-    const Json found = post("/element", {{"using", "css selector"}, {"value", selector}});
-    return "/element/" + found.front().get<std::string>();
+    return "/element/" + element(selector).front().get<std::string>();
+  }
+  void move_mouse(const Json& steps) const {
+    post("/actions",
+         {{"actions", Json::array({{{"type", "pointer"}, {"id", "mouse"}, {"actions", steps}}})}});
   }
 
   Json post(const std::string& path, const Json& body) const {

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "engine/input/text_input.h"
+#include "engine/text/numbers.h"
 #include "tests/input/collector.h"
 #include "tests/support/scratch.h"
 
@@ -137,7 +138,10 @@ TEST_CASE("the report is one page that shows the results, and learned text as te
   for (const char* banned : {"<script", "<m>", "src=", "href=", "\x1b", "nan", "inf\""})
     CHECK_THAT(page, !Contains(banned));
   CHECK(std::stod(shown(scratch, "b").at(0)) == Approx(matching).margin(0.0005));
-  CHECK(shown(scratch, "svg").size() == 6);
+  CHECK(shown(scratch, "figure").size() == 6);
+  CHECK(shown(scratch, "strong") == Strings{"1987-06"});
+  CHECK_THAT(shown(scratch, "dt"), Catch::VectorContains<std::string>("Coverage"));
+  CHECK_THAT(page, !Contains("--adapt"));
   CHECK_THAT(shown(scratch, "td"), Catch::VectorContains<std::string>("1987-06"));
   CHECK_THAT(shown(scratch, "code").at(1), Contains("prices") || Contains("<script>"));
 
@@ -145,6 +149,16 @@ TEST_CASE("the report is one page that shows the results, and learned text as te
   CHECK(read_file(scratch / "page.html") == page);
   CHECK_THAT(scratch.run("cateval '<m>' --report no/page.html").err,
              Contains("no/page.html") && Contains("No such"));
+}
+
+TEST_CASE("a report owns up to adapting, and describes the model as it is stored", "[report]") {
+  const Scratch scratch;
+  write_news(scratch);
+  const auto trained = scratch.run("cattrain m --json" + kNews + "--months 1987-02").json();
+  scratch.must("cateval m" + kNews + "--months 1987-06 --adapt --report page.html");
+  CHECK_THAT(read_file(scratch / "page.html"),
+             Contains("--adapt") &&
+                 Contains("learned from " + with_commas(trained["characters"]) + " characters"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "tools/charts/chart.h"
 #include "tools/cli/output.h"
 
 namespace catena::html {
@@ -9,44 +10,34 @@ namespace {
 
 constexpr std::string_view kStyle = R"css(
 :root { color-scheme: light dark;
-  --page: #fbfbf9; --card: #fff; --ink: #1c2128; --soft: #5c6670; --rule: #e2e5e8;
+  --page: #fbfbf9; --card: #fff; --ink: #1c2128; --faint: #5c6670; --line: #e2e5e8;
   --s0: #2569b0; --s1: #d9731a; --good: #d9f2df; --bad: #fbdfdc; --note: #fdf3d4; }
 @media (prefers-color-scheme: dark) { :root {
-  --page: #14171b; --card: #1c2026; --ink: #e6e9ed; --soft: #9aa4ae; --rule: #323841;
+  --page: #14171b; --card: #1c2026; --ink: #e6e9ed; --faint: #9aa4ae; --line: #323841;
   --s0: #64a6ec; --s1: #f0a050; --good: #1f4a2c; --bad: #5a2722; --note: #453a17; } }
 body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 66rem; background: var(--page);
   color: var(--ink); font: 15px/1.5 system-ui, sans-serif; }
 h1 { margin: 0; font-size: 1.9rem; overflow-wrap: anywhere; }
 h2 { margin: 2.6rem 0 .2rem; font-size: 1.25rem; }
-p { margin: .2rem 0 1rem; color: var(--soft); overflow-wrap: anywhere; }
+p { margin: .2rem 0 1rem; color: var(--faint); overflow-wrap: anywhere; }
 .notice { padding: .7rem 1rem; border-radius: 8px; background: var(--note); color: var(--ink); }
-.tiles, .charts { display: grid; gap: 1rem; margin: 1rem 0; }
-.tiles { grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr)); }
-.charts { grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); }
-.tiles div, figure, .table { margin: 0; padding: .9rem 1.1rem; border: 1px solid var(--rule);
-  border-radius: 8px; background: var(--card); }
+.tiles, .charts { margin: 1rem 0; }
+.tiles { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr)); }
+.tiles div, .table { padding: .9rem 1.1rem; border: 1px solid var(--line); border-radius: 10px;
+  background: var(--card); }
 .tiles b { display: block; font-size: 1.8rem; line-height: 1.25; }
-small { display: block; color: var(--soft); font-size: .82rem; font-weight: 400; }
-figcaption { font-weight: 600; }
-.key { margin-right: 1em; white-space: nowrap; }
-.key::before { content: ""; display: inline-block; width: .7em; height: .7em; margin-right: .4em;
-  border-radius: 2px; background: var(--c); }
-.s0 { --c: var(--s0); } .s1 { --c: var(--s1); }
-svg { display: block; width: 100%; margin-top: .4rem; }
-svg text { fill: var(--soft); font-size: 11.5px; }
-svg line { stroke: var(--rule); }
-svg .mark { stroke: var(--soft); stroke-dasharray: 3 4; }
-svg polyline { fill: none; stroke: var(--c); stroke-width: 1.8; stroke-linejoin: round; }
-svg rect, svg circle { fill: var(--c); }
+small { display: block; color: var(--faint); font-size: .82rem; font-weight: 400; }
+dt { font-weight: 600; }
+dd { margin: 0 0 .5rem; color: var(--faint); }
 .table { overflow-x: auto; padding-block: .4rem; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .35rem .6rem; text-align: right; white-space: nowrap; }
-th { color: var(--soft); font-size: .82rem; }
-td { border-top: 1px solid var(--rule); }
+th { color: var(--faint); font-size: .82rem; }
+td { border-top: 1px solid var(--line); }
 .text { text-align: left; }
 code { font: 13px ui-monospace, "DejaVu Sans Mono", monospace; white-space: pre;
   unicode-bidi: isolate; }
-mark { padding: .15em 0; border-radius: 3px; background: var(--rule); color: inherit; }
+mark { padding: .15em 0; border-radius: 3px; background: var(--line); color: inherit; }
 mark.good { background: var(--good); } mark.bad { background: var(--bad); }
 )css";
 
@@ -59,8 +50,6 @@ std::string row(std::string_view tag, std::span<const std::string> cells, size_t
 }
 
 }  // namespace
-
-std::string escaped(std::string_view text) { return as_markup(text); }
 
 std::string table(std::span<const std::string> names,
                   std::span<const std::vector<std::string>> rows, size_t text_columns) {
@@ -77,13 +66,13 @@ std::string page(std::string_view title, std::string_view body) {
 <meta name="viewport" content="width=device-width, initial-scale=1"/>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
 <title>{}</title>
-<style>{}</style>
+<style>{}{}</style>
 </head>
 <body>
 {}</body>
 </html>
 )",
-                     escaped(title), kStyle, body);
+                     as_markup(title), kStyle, chart_style(), body);
 }
 
 }  // namespace catena::html

@@ -3,6 +3,7 @@
 
 #include "engine/api/evaluate.h"
 #include "engine/input/files.h"
+#include "store/error.h"
 #include "tools/cateval/report.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/tool.h"
@@ -88,15 +89,22 @@ void run(const Tool& tool, Request request) {
 
   const std::string notice = notice_of(result);
   if (!notice.empty()) tool.say(notice);
+  // The report goes first, since a reader of the results may leave and so end this process.
+  std::exception_ptr report_failure;
+  try {
+    if (!request.report.empty())
+      write_report(request.report,
+                   {model, request.model, name_selection(request), notice, request.adapt, result});
+  } catch (const Error&) {
+    report_failure = std::current_exception();
+  }
   if (tool.json()) {
     print_json(json_of(result));
   } else {
     print_tally(result.total, request.evaluation.options);
     if (result.grouped) print_groups(result.breakdown);
   }
-  if (request.report.empty()) return;
-  write_report(request.report, {model, request.model, name_selection(request), notice, result.total,
-                                result.breakdown, result.targets});
+  if (report_failure) std::rethrow_exception(report_failure);
 }
 
 }  // namespace

@@ -2,39 +2,44 @@
 
 #include <format>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
-#include "engine/inspection/census.h"
 #include "store/files/new_file.h"
-#include "tools/cateval/chart.h"
 #include "tools/cateval/html.h"
+#include "tools/charts/model_charts.h"
 #include "tools/cli/views.h"
 
 namespace catena {
 namespace {
 
-using html::escaped;
+using html::kMatchingUnit;
 using html::Scale;
 using html::Series;
 
 constexpr size_t kPredictionsShown = 12;
-constexpr size_t kLongestShown = 24;
-constexpr std::string_view kMatchingUnit = "characters predicted per episode";
 
 // A measure of json_of(Tally).
 struct Measure {
   const char* key;
   const char* name;
-  std::string_view unit;
+  const char* unit;
+  const char* meaning;
   Scale scale = Scale::linear;
 };
 
 constexpr Measure kMeasures[] = {
-    {"matching", "Matching", kMatchingUnit},
-    {"coverage", "Coverage", "of all characters predicted", Scale::percent},
-    {"accuracy", "Accuracy", "of all episodes predicted", Scale::percent},
-    {"mean_length", "Mean length", "characters per target"},
-    {"bits_per_byte", "Bits per byte", "lower is better"},
+    {"matching", "Matching", kMatchingUnit,
+     "The target's length if it was the first prediction, and otherwise 0, averaged over all "
+     "episodes."},
+    {"coverage", "Coverage", "of all characters predicted",
+     "The share of the text that lay in such targets. Use it to compare models, since each cuts "
+     "the text its own way.",
+     Scale::percent},
+    {"accuracy", "Accuracy", "of all episodes predicted",
+     "The share of episodes whose target was the first prediction.", Scale::percent},
+    {"mean_length", "Mean length", "characters per target",
+     "How long the targets were. Longer ones are harder to predict, and count for more."},
+    {"bits_per_byte", "Bits per byte", "lower is better",
+     "What it would take to compress the text with this model, reading from left to right."},
 };
 
 std::string percent(double share) { return std::format("{:.1f}%", 100 * share); }
@@ -51,69 +56,76 @@ std::vector<Measure> measures_of(const Tally& total) {
   return measures;
 }
 
-std::string section(std::string_view title, std::string_view lead, std::string_view charts,
+std::string section(std::string_view title, std::string_view introduction, std::string_view charts,
                     std::string_view table = {}) {
   const std::string grid =
       charts.empty() ? "" : std::format("<div class=\"charts\">\n{}</div>\n", charts);
-  return std::format("<h2>{}</h2>\n<p>{}</p>\n{}{}", title, lead, grid, table);
+  return std::format("<h2>{}</h2>\n<p>{}</p>\n{}{}", title, introduction, grid, table);
 }
 
 std::string summary(const Report& report) {
-  const Records& records = report.model.records();
+  const ModelSize size = size_of(report.model);
   std::string out = std::format(
       "<h1>Evaluation of {}</h1>\n<p>Tested on {}: {} characters in {} episodes. The model has "
       "{} categories and {} edges, learned from {} characters.</p>\n",
-      escaped(report.model_name), escaped(report.input_name), with_commas(report.total.characters),
-      with_commas(report.total.episodes), with_commas(records.vocabulary.size()),
-      with_commas(records.graph.size()), with_commas(records.clock->characters));
+      as_markup(report.model_name), as_markup(report.input_name),
+      with_commas(report.result.total.characters), with_commas(report.result.total.episodes),
+      with_commas(size.categories), with_commas(size.edges), with_commas(size.characters));
+  out +=
+      "<p>The model cut the text into its own categories, such as words and parts of words. In "
+      "each "
+      "<em>episode</em> one of these, the <em>target</em>, was hidden, and the model predicted it "
+      "from "
+      "the text on either side.</p>\n";
+  if (report.adapted)
+    out +=
+        "<p class=\"notice\">With <code>--adapt</code>: a copy of the model learned each episode "
+        "after predicting it, so these scores include what it learned of this text. The model is "
+        "described as it was before.</p>\n";
   if (!report.notice.empty())
-    out += "<p class=\"notice\">Note: " + escaped(report.notice) + ".</p>\n";
+    out += "<p class=\"notice\">Note: " + as_markup(report.notice) + ".</p>\n";
   out += "<div class=\"tiles\">\n";
-  const Json values = json_of(report.total);
-  for (const Measure& measure : measures_of(report.total))
+  const Json values = json_of(report.result.total);
+  for (const Measure& measure : measures_of(report.result.total))
     out += std::format("<div>{}<b>{}</b><small>{}</small></div>\n", measure.name,
                        shown(measure, values[measure.key]), measure.unit);
   return out + "</div>\n";
 }
 
-std::string learning_curves(const Report& report) {
-  const std::vector<HistoryPoint> history = report.model.history();
+std::string learning_curves(const Report& report, const ModelSummary& model) {
   const bool tested =
-      std::ranges::any_of(history, [](const auto& point) { return point.test.has_value(); });
-  std::vector<html::Mark> passes;
-  for (size_t i = 1; i < history.size(); ++i) {
-    if (history[i].pass > history[i - 1].pass)
-      passes.push_back({double(history[i - 1].episodes), std::format("pass {}", history[i].pass)});
-  }
-  const auto curves = [&](const char* title, std::string_view unit, double Performance::* measure) {
-    Series train{"training, last 10,000 episodes", {}};
-    Series test{tested ? "test input" : "this evaluation", {}};
-    for (const HistoryPoint& point : history) {
-      train.points.push_back({double(point.episodes), point.online.*measure});
-      if (point.test) test.points.push_back({double(point.episodes), *point.test.*measure});
-    }
-    if (!tested)
-      test.points.push_back(
-          {double(report.model.records().clock->episodes), report.total.performance().*measure});
-    return html::line_chart({title, std::string(unit), "episodes of training", {train, test}},
-                            passes);
-  };
+      std::ranges::any_of(model.history, [](const auto& point) { return point.test.has_value(); });
+  // What an adapting copy scored is no point on the stored model's curve.
+  const auto evaluated =
+      report.adapted ? std::nullopt : std::optional(report.result.total.performance());
   return section(
       "Learning curves",
       std::string("Training is scored by summed edge weights, before each update. ") +
-          (json_of(report.total)["bits_per_byte"].is_null()
+          (report.result.total.bytes == 0
                ? ""
                : "Tests also rank the candidates by byte counts, and so score higher. ") +
-          (tested ? "The test input is the one given to <code>cattrain --test</code>."
+          (tested ? "The held-out text is the one given to <code>cattrain --test</code>."
                   : "For a test curve, train with <code>--test</code>."),
-      curves("Matching", kMatchingUnit, &Performance::matching) +
-          curves("Mean length", "characters per target", &Performance::mean_length));
+      html::learning_curve(model, "Matching", kMatchingUnit, &Performance::matching, evaluated) +
+          html::learning_curve(model, "Mean length", "characters per target",
+                               &Performance::mean_length, evaluated));
+}
+
+// Names the groups with the lowest and the highest coverage, if there are several with any text.
+std::string extremes(std::vector<Breakdown::Group> groups) {
+  std::erase_if(groups, [](const auto& group) { return group.tally.episodes == 0; });
+  if (groups.size() < 2) return {};
+  const auto [worst, best] =
+      std::ranges::minmax(groups, {}, [](const auto& group) { return group.tally.coverage(); });
+  return std::format("By coverage, the worst was <strong>{}</strong> ({}), and the best {} ({}). ",
+                     as_markup(worst.name), percent(worst.tally.coverage()), as_markup(best.name),
+                     percent(best.tally.coverage()));
 }
 
 std::string results_by_group(const Report& report) {
-  const std::vector<Breakdown::Group> groups = report.breakdown.groups();
+  const std::vector<Breakdown::Group> groups = report.result.breakdown.groups();
   if (groups.empty()) return {};
-  const bool months = report.breakdown.by() == Breakdown::By::kMonth;
+  const bool months = report.result.breakdown.by() == Breakdown::By::kMonth;
   const std::string kind = months ? "month" : "file";
 
   // Files' names are too long for an axis, so it shows their numbers in the table.
@@ -122,10 +134,10 @@ std::string results_by_group(const Report& report) {
   for (const auto& [name, tally] : groups) {
     labels.push_back(months ? name : std::to_string(labels.size() + 1));
     rows.push_back(
-        {escaped(months ? name : labels.back() + ". " + name), with_commas(tally.characters)});
+        {as_markup(months ? name : labels.back() + ". " + name), with_commas(tally.characters)});
   }
   std::vector<std::string> charts;
-  for (const Measure& measure : measures_of(report.total)) {
+  for (const Measure& measure : measures_of(report.result.total)) {
     Series series;
     for (size_t i = 0; i < groups.size(); ++i) {
       const Json value = json_of(groups[i].tally)[measure.key];
@@ -134,83 +146,49 @@ std::string results_by_group(const Report& report) {
     }
     names.emplace_back(measure.name);
     if (charts.size() < 2)
-      charts.push_back(html::bar_chart(
-          {measure.name, std::string(measure.unit), kind, {series}, measure.scale}, labels));
+      charts.push_back(
+          html::bar_chart({measure.name, measure.unit, kind, {series}, measure.scale}, labels));
   }
   return section("Results by " + kind,
-                 "A model chooses its own targets, so read matching together with coverage.",
+                 extremes(groups) +
+                     "A model chooses its own targets, so read matching together with coverage.",
                  charts[0] + charts[1], html::table(names, rows));
 }
 
-std::string drift(const Report& report) {
-  std::vector<std::string> labels;
-  Series matching, coverage;
-  for (const MonthScore& score : report.model.month_scores()) {
-    matching.points.push_back({double(labels.size()), score.matching});
-    coverage.points.push_back({double(labels.size()), score.coverage});
-    labels.push_back(score.month);
-  }
-  if (labels.empty()) return {};
-  const auto chart = [&](const Measure& measure, const Series& series) {
-    return html::bar_chart(
-        {measure.name, std::string(measure.unit), "month", {series}, measure.scale}, labels);
-  };
+std::string drift(const ModelSummary& model) {
+  if (model.months.empty()) return {};
   return section("Drift in training",
                  "Each month of the training input, scored before the model had learned it.",
-                 chart(kMeasures[0], matching) + chart(kMeasures[1], coverage));
-}
-
-// The share of each length, with the longest counted together.
-Series length_shares(const char* name, const std::vector<uint64_t>& counts, size_t longest) {
-  const double total = std::max(1.0, std::accumulate(counts.begin(), counts.end(), 0.0));
-  Series series{name, {}};
-  for (size_t i = 0; i < longest; ++i) series.points.push_back({double(i), 0});
-  for (size_t length = 1; length < counts.size(); ++length)
-    series.points[std::min(length, longest) - 1].y += counts[length] / total;
-  return series;
+                 html::month_chart(model, "Matching", kMatchingUnit, &MonthScore::matching) +
+                     html::month_chart(model, "Coverage", kMeasures[1].unit, &MonthScore::coverage,
+                                       Scale::percent));
 }
 
 std::string categories(const Report& report) {
   const Census census = take_census(report.model);
-  Series counts;
-  std::vector<std::string> frequencies, lengths;
-  for (size_t i = 0; i < census.by_frequency.size(); ++i) {
-    counts.points.push_back({double(i), double(census.by_frequency[i])});
-    frequencies.push_back(with_commas(Census::least_frequency(i)) + (i > 1 ? "+" : ""));
-  }
-  for (size_t length = 1; length < std::min(census.by_length.size(), kLongestShown + 1); ++length)
-    lengths.push_back(std::to_string(length));
-  if (census.by_length.size() > kLongestShown + 1) lengths.back() += '+';
+  return section("Categories", "The strings that the model has composed, and predicts with.",
+                 html::frequency_chart(census) +
+                     html::length_chart(census, report.result.targets.episodes_by_length()));
+}
 
-  return section(
-      "Categories", "The strings that the model has composed, and predicts with.",
-      html::bar_chart({"Frequencies",
-                       "categories, on a logarithmic scale",
-                       "times the target in training",
-                       {counts},
-                       Scale::logarithmic},
-                      frequencies) +
-          html::bar_chart({"Lengths",
-                           "share",
-                           "characters",
-                           {length_shares("of the categories", census.by_length, lengths.size()),
-                            length_shares("of the targets in this evaluation",
-                                          report.targets.episodes_by_length(), lengths.size())},
-                           Scale::percent},
-                          lengths));
+std::string glossary(const Report& report) {
+  std::string list;
+  for (const Measure& measure : measures_of(report.result.total))
+    list += std::format("<dt>{}</dt><dd>{}</dd>\n", measure.name, measure.meaning);
+  return "<dl>\n" + list + "</dl>\n";
 }
 
 std::string predictions(const Report& report, bool best) {
   const auto marked = [](std::string_view text, std::string_view style) {
-    return std::format("<mark class=\"{}\">{}</mark>", style, escaped(text));
+    return std::format("<mark class=\"{}\">{}</mark>", style, as_markup(text));
   };
   const auto code = [](const std::string& text) { return "<code>" + text + "</code>"; };
   std::vector<std::vector<std::string>> rows;
-  for (const TargetResult& result :
-       best ? report.targets.best(kPredictionsShown) : report.targets.worst(kPredictionsShown)) {
+  for (const TargetResult& result : best ? report.result.targets.best(kPredictionsShown)
+                                         : report.result.targets.worst(kPredictionsShown)) {
     const auto& [left, right, predicted] = best ? result.hit : result.miss;
     rows.push_back(
-        {code(escaped(left) + marked(result.text, best ? "good" : "bad") + escaped(right)),
+        {code(as_markup(left) + marked(result.text, best ? "good" : "bad") + as_markup(right)),
          predicted.empty() ? "nothing" : code(marked(predicted, "")), with_commas(result.episodes),
          percent(double(result.correct) / result.episodes)});
     if (best) rows.back().erase(rows.back().begin() + 1);
@@ -228,15 +206,16 @@ std::string predictions(const Report& report, bool best) {
 std::string settings(const Report& report) {
   std::string list;
   for (const auto& [name, value] : values_of(report.model.settings()))
-    list += std::format("{}<code>{}={}</code>", list.empty() ? "" : ", ", name, escaped(value));
+    list += std::format("{}<code>{}={}</code>", list.empty() ? "" : ", ", name, as_markup(value));
   return section("Settings", list, "");
 }
 
 std::string report_page(const Report& report) {
+  const ModelSummary model = inspect_model(report.model);
   return html::page("Catena: " + report.model_name,
-                    summary(report) + results_by_group(report) + learning_curves(report) +
-                        drift(report) + categories(report) + predictions(report, true) +
-                        predictions(report, false) + settings(report));
+                    summary(report) + glossary(report) + results_by_group(report) +
+                        learning_curves(report, model) + drift(model) + categories(report) +
+                        predictions(report, true) + predictions(report, false) + settings(report));
 }
 
 }  // namespace

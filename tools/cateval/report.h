@@ -1,22 +1,19 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "engine/evaluation/breakdown.h"
-#include "engine/evaluation/target_results.h"
+#include "engine/api/evaluate.h"
 
 namespace catena {
 
 // One evaluation, as --report shows it.
 struct Report {
-  const Model& model;
+  const Model& model;  // as it is stored, whatever adapting made of its copy
   std::string model_name;
   std::string input_name;
   std::string notice;  // a warning about the input, if there is one
-  const Tally& total;
-  const Breakdown& breakdown;
-  const TargetResults& targets;
+  bool adapted;
+  const EvaluateResult& result;
 };
 
 // Throws unless `path` is free to be written, so that no evaluation is spent in vain.

@@ -44,7 +44,7 @@ std::string format_for(const std::string& file) {
       file, joined(kFormats));
 }
 
-void settle(Request& request) {
+void check_and_complete(Request& request) {
   if (request.format.empty()) request.format = format_for(request.out);
   if (!request.is_graph() && (request.depth || !request.nodes.empty()))
     throw UsageError("--node and --depth are for --format graphml or dot");
@@ -83,7 +83,7 @@ void write(const Tool& tool, const Request& request, const ByteSink& sink) {
 }
 
 void run(const Tool& tool, Request request) {
-  settle(request);
+  check_and_complete(request);
   if (request.out == "-") return write(tool, request, print);
   catch_stop_signals();  // so that the unfinished file is removed
   NewFile file(request.out);

@@ -1,9 +1,35 @@
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "tools/catinspect/serve.h"
+#include "store/error.h"
 #include "tools/catinspect/tables.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/views.h"
+
+namespace catena {
+namespace {
+
+// The server is a program of its own, since its libraries would slow the start of every other run.
+[[noreturn]] void become_server(const Tool& tool, const std::string& model, uint16_t port) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the path that this program was started by
+  const auto* const own_path = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  const std::string server = std::filesystem::canonical(own_path).replace_filename("catserve");
+  const std::string port_text = std::to_string(port);
+  std::vector arguments{server.c_str(), "--port", port_text.c_str()};
+  if (tool.json()) arguments.push_back("--json");
+  if (tool.quiet()) arguments.push_back("--quiet");
+  arguments.insert(arguments.end(), {"--", model.c_str(), nullptr});
+  execv(server.c_str(), const_cast<char**>(arguments.data()));
+  throw Error("{}: {}; install Catena whole, with make install", server, std::strerror(errno));
+}
+
+}  // namespace
+}  // namespace catena
 
 int main(int argc, char** argv) {
   using namespace catena;
@@ -29,6 +55,8 @@ int main(int argc, char** argv) {
           ->check(CLI::IsMember(list_orders())),
       app.add_option("--min-frequency", min_frequency, "Leave out rarer categories")
           ->check(CLI::NonNegativeNumber)};
+  bool ignore_case = false;
+  app.add_flag("--ignore-case", ignore_case, "Search in any case")->needs(listing[0]);
   auto* census = app.add_flag("--census")
                      ->description("Count the categories by frequency and by length")
                      ->excludes(node);
@@ -38,27 +66,23 @@ int main(int argc, char** argv) {
                       ->excludes(census)
                       ->excludes(listing[1]);
   for (CLI::Option* option : listing) option->excludes(node)->excludes(census);
-  auto* serving = app.add_flag("--serve")
-                      ->description("Show the model as a web page, to this user only")
-                      ->excludes(node, top, census, phrases, listing[0], listing[1], listing[2]);
+  auto* serving =
+      app.add_flag("--serve")
+          ->description("Show the model as a web page, to this user only, by running catserve")
+          ->excludes(node, top, census, phrases, listing[0], listing[1], listing[2]);
   uint16_t port = 0;
   app.add_option("--port", port, "The page's port on 127.0.0.1 [any that is free]")->needs(serving);
 
   return tool.run(argc, argv, [&] {
-    if (*serving) {
-      return serve(path, port, [&](const std::string& url) {
-        tool.json() ? print_json({{"url", url}}) : print_line(url);
-        flush_output();
-        tool.say("open this address in a browser; Ctrl-C stops the server");
-      });
-    }
+    if (*serving) become_server(tool, path, port);
     const Model model(path);
     const auto show = [&](const auto& result) {
       tool.json() ? print_json(json_of(result)) : print_table(result);
     };
     if (*node) return show(inspect_node(model, text, entries));
     if (*census) return show(take_census(model));
-    const ListQuery query = list_query(search, order, min_frequency, entries);
+    ListQuery query = list_query(search, order, min_frequency, entries);
+    query.ignore_case = ignore_case;
     if (*phrases) return show(telling_phrases(model, query));
     if (!*top && std::ranges::all_of(listing, &CLI::Option::empty))
       return show(inspect_model(model));

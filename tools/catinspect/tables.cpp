@@ -52,7 +52,7 @@ void print_table(const ModelSummary& summary) {
   if (size.counted_strings > 0) print_field("counted strings", with_commas(size.counted_strings));
   print_field("episodes", with_commas(size.episodes));
   print_field("characters", with_commas(size.characters));
-  print_field("online matching", std::format("{:.3f}", summary.online_matching));
+  print_field("online matching", std::format("{:.3f}", summary.online.matching));
 
   std::string tested, options;
   for (const HistoryPoint& point : summary.history)

@@ -62,8 +62,8 @@ complete -o default -F _{0} {0}
 }
 
 std::string zsh_completion(const Command& tool) {
-  const std::string head = "#compdef " + tool.name + "\n", files = "'*:file:_files'";
-  if (tool.verbs.empty()) return head + zsh_arguments(tool, files) + "\n";
+  const std::string first_line = "#compdef " + tool.name + "\n", files = "'*:file:_files'";
+  if (tool.verbs.empty()) return first_line + zsh_arguments(tool, files) + "\n";
   std::string verbs, cases;
   for (const Command& verb : tool.verbs) {
     verbs += "  " + zsh_quoted(verb.name + ":" + verb.summary) + "\n";
@@ -77,7 +77,7 @@ local -a verbs=(
 [[ $state == verb ]] && case $words[1] in
 {}esac
 )",
-                     head, verbs,
+                     first_line, verbs,
                      zsh_arguments(tool, "'1:verb:{_describe verb verbs}' '*::argument:->verb'"),
                      cases);
 }

@@ -7,7 +7,8 @@
 namespace catena {
 namespace {
 
-// Dashes and quotes stay ASCII, so that examples can be pasted. No line can become a request.
+// Escapes text for roff. Dashes and quotes stay ASCII, so that examples can be pasted, and no line
+// can be taken for a roff command.
 std::string roff(std::string text) {
   for (const auto& [from, to] : {std::pair{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}})
     text = replaced(text, from, to);

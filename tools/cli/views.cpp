@@ -29,7 +29,7 @@ Json json_of(const ModelSummary& summary) {
           {"episodes", summary.size.episodes},
           {"characters", summary.size.characters},
           {"counted_strings", summary.size.counted_strings},
-          {"online_matching", summary.online_matching},
+          {"online_matching", summary.online.matching},
           {"settings", values_of(summary.settings)},
           {"history", history},
           {"months", json_of(summary.months)}};

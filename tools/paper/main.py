@@ -15,10 +15,11 @@ def markdown(table: Table) -> str:
 
 def with_table(page: str, name: str, table: Table) -> str:
     """Replaces the table that follows the page's comment <!-- NAME -->."""
-    mark = f"<!-- {name} -->\n"
-    page, count = re.subn(re.escape(mark) + r"(\|.*\n)*", lambda _: mark + markdown(table), page)
+    marker = f"<!-- {name} -->\n"
+    page, count = re.subn(re.escape(marker) + r"(\|.*\n)*",
+                          lambda _: marker + markdown(table), page)
     if count != 1:
-        raise SystemExit(f"the page must hold {mark.strip()} once")
+        raise SystemExit(f"the page must hold {marker.strip()} once")
     return page
 
 

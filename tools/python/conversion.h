@@ -19,7 +19,8 @@ inline py::object to_str(std::string_view text, const char* errors = "surrogatee
   return py::reinterpret_steal<py::object>(str);
 }
 
-// The views have few keys, which all their dictionaries share.
+// Results use few distinct keys, so each becomes a Python string once, which all dictionaries
+// share.
 inline py::handle to_key(const std::string& name) {
   static std::unordered_map<std::string, py::handle> keys;
   py::handle& key = keys[name];

@@ -34,7 +34,7 @@ class WithoutGil {
   static inline thread_local PyThreadState* state_ = nullptr;
 };
 
-// Only within a WithoutGil of the same thread.
+// Holds the GIL for a call back into Python. The thread must be inside a WithoutGil.
 class WithGilAgain {
  public:
   WithGilAgain() { WithoutGil::take(); }

@@ -134,10 +134,10 @@ class Classifier:
     def _learn(self, rows: _native.Rows, labels: Array, earlier: _native.Fitted | None
                ) -> _native.Fitted:
         model = b"" if self.model is None else path_of(self.model)
-        recipe = self.get_params()
+        options = self.get_params()
         if self.sources is not None and len(self.sources) == 0:
-            recipe["transfer"] = "none"  # to the engine, no sources are all of them
-        return _native.fit(model, self.task or "", rows, _names_of(labels), recipe, earlier)
+            options["transfer"] = "none"  # to the engine, no sources are all of them
+        return _native.fit(model, self.task or "", rows, _names_of(labels), options, earlier)
 
     def _adopt(self, fitted: _native.Fitted, classes: Array, width: int | None) -> "Classifier":
         ids = fitted.class_ids(_names_of(classes))
