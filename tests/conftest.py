@@ -24,6 +24,10 @@ def run(*command, **options):
     return done.stdout
 
 
+def shell(script, home, **options):
+    return run("bash", "-euc", script, env={**os.environ, "HOME": str(home)}, **options)
+
+
 def tool(name, *arguments, input=""):
     """A tool's JSON, an item a line."""
     output = run(BUILD / "bin" / name, *arguments, "--json", input=input)
@@ -44,6 +48,15 @@ def sentences(count, seed):
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """A home in which the manual's first commands have been run."""
+    home = tmp_path_factory.mktemp("home")
+    output = shell(blocks("install.md", "sh")[0], home, cwd=SOURCE)
+    assert re.search(r"^cattrain \d", output, re.MULTILINE)
+    return home
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ follow() {
 }
 
 follow 'As a Debian package'
+lintian --fail-on error --display-level '>=error' clone/build/catena_*.deb
 mv clone moved
 /usr/bin/cattrain by-package $licences/GPL-3
 /usr/bin/cateval by-package $licences/GPL-2

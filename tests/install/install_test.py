@@ -5,16 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import BUILD, SOURCE, blocks, run, tool
-
-
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    """A home in which the manual's first commands have been run."""
-    home = tmp_path_factory.mktemp("home")
-    output = shell(blocks("install.md", "sh")[0], home, cwd=SOURCE)
-    assert re.search(r"^cattrain \d", output, re.MULTILINE)
-    return home
+from conftest import BUILD, SOURCE, blocks, run, shell, tool
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +24,6 @@ def commands(home):
         add(name)
     assert "--kernel" in found["cattask", "learn"]
     return found
-
-
-def shell(script, home, **options):
-    return run("bash", "-euc", script, env={**os.environ, "HOME": str(home)}, **options)
 
 
 def bash_completes(home, *words):

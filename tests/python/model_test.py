@@ -33,7 +33,8 @@ def typed(value, kind):
 
 
 def test_the_manual_is_true():
-    failed, tried = doctest.testfile(str(SOURCE / "docs/reference/python.md"), module_relative=False)
+    manual = SOURCE / "docs/reference/python.md"
+    failed, tried = doctest.testfile(str(manual), module_relative=False)
     assert tried > 10 and failed == 0
 
 
@@ -113,6 +114,9 @@ def test_any_bytes_come_back(model):
     (lambda m: catena.train("new", texts="a", rate=7), catena.UsageError, "rate"),
     (lambda m: catena.train("new", texts="a", passes=0), catena.UsageError, "passes"),
     (lambda m: catena.train("new", texts="a", colour=1), catena.UsageError, "colour"),
+    (lambda m: catena.train("new", __file__, date_field="x"), catena.UsageError,
+     "^date_field needs field,"),
+    (lambda m: m.phrases(), catena.Error, 'with compose="phrases"$'),
     (lambda m: catena.train("new", texts=[1]), TypeError, "not int"),
     (lambda m: catena.train(m.path, texts="a", left=9), catena.UsageError, "cannot change"),
     (lambda m: m.evaluate(texts=[]), catena.Error, "no text"),

@@ -37,7 +37,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ../library/example DESTINATION ${do
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME catena)
-set(CPACK_PACKAGE_CONTACT "The Catena authors")
+# Debian's format demands an address. The project has none, so the default is a reserved one.
+set(CPACK_PACKAGE_CONTACT "The Catena authors <noreply@catena.invalid>"
+  CACHE STRING "The maintainer of the Debian package")
 set(CPACK_PACKAGE_DESCRIPTION "\
 Catena learns a vocabulary and a graph of predictions from any text, and
 segments, completes, fills gaps and scores with them. It also keeps classifiers
@@ -49,6 +51,21 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+# Debian's policy wants a changelog in its own format, and ldconfig run for the library.
+set(debian ${CMAKE_CURRENT_BINARY_DIR}/debian)
+string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${debian}/changelog "catena (${PROJECT_VERSION}) unstable; urgency=medium
+
+  * See CHANGELOG.md.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${date}\n")
+execute_process(COMMAND gzip -9nf ${debian}/changelog COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${debian}/changelog.gz DESTINATION ${documents})
+file(WRITE ${debian}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${debian}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
 if(TARGET cattrain-mpi)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
 endif()

@@ -1,6 +1,7 @@
 """What pip calls to build the module (PEP 517).
 
 It needs CMake and no Python package, so it works with no package index, in or out of isolation.
+That is why it is not scikit-build-core, which Debian 12 lacks and pip would have to fetch.
 """
 import base64
 import hashlib
