@@ -27,3 +27,6 @@ endif()
 add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a LINKER:--gc-sections
   LINKER:--allow-shlib-undefined
   "SHELL:-Wl,--push-state,--no-as-needed ${stub}.so -Wl,--pop-state")
+# The system's libgcc_s is older too, and lacks arithmetic helpers that this libstdc++ calls. Linking
+# libgcc.a before it leaves only the unwinder to be found there.
+string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a -lgcc")

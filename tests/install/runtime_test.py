@@ -5,13 +5,15 @@ cmake/runtime.cmake explains the arrangement that these tests guard.
 import re
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 from conftest import BUILD, SOURCE, run
 
-# With nothing of the caller's, such as LD_LIBRARY_PATH.
-PLAIN = {"PATH": "/usr/bin:/bin", "PYTHONPATH": str(BUILD / "python")}
+# The system's libraries come first, even where the loader has been told of the compiler's.
+PLAIN = {"PATH": "/usr/bin:/bin", "PYTHONPATH": str(BUILD / "python"),
+         "LD_LIBRARY_PATH": f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}"}
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,12 @@ def test_the_systems_libraries_have_every_symbol_and_version(binaries):
             if binary.name.startswith("_native") and re.match("undefined symbol: _?Py", line):
                 continue  # the interpreter has these
             assert re.match(r"\t(linux-vdso|(\S+ => )?(/usr)?/lib(64)?/)", line), (binary, line)
+
+
+def test_the_tools_do_the_main_job_on_the_systems_libraries(home, corpus):
+    tools = home / ".local/bin"
+    run(tools / "cattrain", "model", corpus / "train.txt", env=PLAIN)
+    assert "coverage" in run(tools / "cateval", "model", corpus / "test.txt", env=PLAIN)
 
 
 def test_nothing_names_the_compilers_folder_or_the_checkout(installed):
@@ -80,8 +88,8 @@ def test_a_program_on_an_older_runtime_catches_the_librarys_exceptions(home):
           }
         }""")
     prefix = home / ".local"
-    run("g++-12", "-std=c++17", "catcher.cpp", f"-I{prefix}/include", f"-L{prefix}/lib", "-lcatena",
-        f"-Wl,-rpath,{prefix}/lib", env=PLAIN)
+    run("g++-12", "-std=c++17", "catcher.cpp", f"-I{prefix}/include", f"-L{prefix}/lib",
+        "-lcatena", f"-Wl,-rpath,{prefix}/lib", env=PLAIN)
     assert run("./a.out", env=PLAIN).splitlines() == 3 * ['"passes" takes 00']
 
 
@@ -95,7 +103,7 @@ parts[1] = struct.pack("<4I", 0, 1, 4000, 1)
 for _ in range(3):
     try:
         type(fitted).__new__(type(fitted)).__setstate__(parts)
-    except Exception as error:
-        print(type(error).__name__, error)"""
+    except catena.Error as error:
+        print(error)"""
     lines = run("sh", "-c", '"$0" -Bc "$1" 2>&1', sys.executable, script, env=PLAIN).splitlines()
-    assert len(lines) == 3 and len(set(lines)) == 1 and "out-of-bounds" in lines[0]
+    assert lines == 3 * ["the pickled classifier is damaged"]

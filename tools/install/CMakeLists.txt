@@ -63,8 +63,8 @@ file(WRITE ${debian}/changelog "catena (${PROJECT_VERSION}) unstable; urgency=me
 execute_process(COMMAND gzip -9nf ${debian}/changelog COMMAND_ERROR_IS_FATAL ANY)
 install(FILES ${debian}/changelog.gz DESTINATION ${documents})
 file(WRITE ${debian}/triggers "activate-noawait ldconfig\n")
+file(CHMOD ${debian}/triggers PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${debian}/triggers)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 if(TARGET cattrain-mpi)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)

@@ -4,6 +4,7 @@
 
 #include "engine/tasks/examples/example_builder.h"
 #include "engine/tasks/storage/codec.h"
+#include "store/catalogue/message.h"
 #include "store/error.h"
 
 namespace catena {
@@ -45,7 +46,7 @@ Examples take_examples(const Rows& rows, size_t& row, size_t most_bytes,
   return builder.take();
 }
 
-Learned unpack(std::span<const std::string> parts) {
+Learned unpack(std::span<const std::string> parts) try {
   if (parts.size() < 4) throw Error("the pickled classifier is damaged");
   Task task{decode_header(parts[1]).summary,
             std::make_shared<const Source>(decode_source(parts[2])), std::nullopt};
@@ -57,6 +58,8 @@ Learned unpack(std::span<const std::string> parts) {
     task.borrowed = decode_borrowed(parts[4], std::move(sources), task.summary.classes.size());
   }
   return {std::move(task), decode_training_set(parts[3]), std::nullopt};
+} catch (const kj::Exception&) {
+  throw Error("the pickled classifier is damaged");
 }
 
 }  // namespace
