@@ -14,7 +14,9 @@ struct ExportItem {
     # Every id from 1 up, in order.
     freeIds @2 :List(UInt32);
     # Only in format 1: the ids of the empty categories.
-    counts @6 :Counts;
+    contexts @7 :Contexts;
+    strings @6 :Strings;
+    # Only in format 1, in place of contexts.
     logEntry @3 :Piece;
     value @4 :Piece;
     trailer @5 :Trailer;
@@ -37,19 +39,45 @@ struct ExportItem {
     periodStart @5 :UInt64;
     outcomes @6 :List(UInt16);
     # Of the latest episodes: the target's length, plus 32768 if it was predicted.
-    fitted @7 :List(Data);
-    # The records of engine/model/fitted.h, each a run of little-endian 32-bit numbers.
+    fitted @10 :List(Fitted);
+    lengthenings @11 :UInt32;
+    # The steps that the length of automatic composition has taken.
+    holdsLength @12 :Bool;
     bytesCounted @8 :UInt64;
-    distinctBytes @9 :UInt16;
-    # The number of counted strings of one byte.
+    countsPruned @13 :Bool;
+
+    format1Fitted @7 :List(Data);
+    format1DistinctBytes @9 :UInt16;
   }
 
-  # Counted strings, each followed by the `fanout` that are a byte longer, and so on down.
-  struct Counts {
+  struct Fitted {
+    name @0 :Text;
+    values @1 :List(Float32);
+  }
+
+  # Some contexts of one length, in any order, with the bytes that have followed each. The counts are
+  # plain for the model's order, and continuation counts for shorter contexts.
+  struct Contexts {
+    length @0 :UInt8;
+    startLines @1 :Bool;
+    # The contexts are the first bytes of lines, after as many line feeds as make up the length.
+    all @2 :UInt64;
+    # The number of such contexts, in all items together.
+    texts @3 :Data;
+    # `length` bytes for each context.
+    moreSuccessors @4 :Data;
+    # For each context, the number of its successors less one.
+    bytes @5 :Data;
+    # Each context's successors, in rising order.
+    counts @6 :List(UInt32);
+  }
+
+  # Counted strings, each followed by the `children` that are a byte longer, and so on down.
+  struct Strings {
     lastBytes @0 :Data;
-    breadths @1 :Data;
+    continuations @1 :Data;
     counts @2 :List(UInt32);
-    fanouts @3 :List(UInt16);
+    children @3 :List(UInt16);
   }
 
   struct Piece {

@@ -104,6 +104,7 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
   const auto say = [&](std::string_view remark) {
     if (monitor.on_remark) monitor.on_remark(remark);
   };
+  if (model->is_upgraded()) say(kUpgradeRemark);
   trainer.should_stop = [&] {
     return (monitor.should_stop && thrown.guard(monitor.should_stop)) || thrown.is_held();
   };

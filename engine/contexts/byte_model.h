@@ -2,109 +2,116 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
-#include "engine/model/records.h"
+#include "engine/contexts/smoothing.h"
 
 namespace catena {
 
-// The last bytes of a text, as the count trie knows them: nodes[k] is the last k. Valid until the
-// counts next change.
-struct Context {
-  std::array<CountNode, kMaxOrder + 1> nodes;
-  uint32_t depth;
-  uint32_t known;  // how many bytes there were to go by, up to the order
-};
-
-// One context's share in a prediction: P(byte) = (count - discount + escape * lower) / total, where
-// `lower` is the probability under the next shorter context.
-struct Blend {
-  Children children;
-  bool by_count;  // the longest context there could be uses counts, the others breadths
-  float discount;
-  float escape;
-  float total;
-
-  float count_at(uint32_t place) const {
-    return by_count ? children.nodes[place].count : children.breadths[place];
+// What is known of the text before a byte.
+struct History {
+  History after(uint8_t byte) const {
+    return {bytes << 8 | byte, std::min(known + 1, kMaxOrder),
+            LineEnds::column_after(column, byte)};
   }
-  float share_at(uint32_t place) const { return std::max(count_at(place) - discount, 0.F); }
+
+  // After `text`, with nothing known of what stands before that.
+  static History of(std::string_view text);
+  // After `text`, which begins a line. Only its last LineEnds::kColumns bytes matter.
+  static History of_line(std::string_view text);
+
+  ContextBytes bytes = 0;
+  uint32_t known = 0;  // how many of those there are
+  uint32_t column = LineEnds::kColumns - 1;
 };
 
-// The next byte's probability, from the counts: interpolated Kneser-Ney with learned discounts and
-// strengths. A view; make a new one when the counts or the smoothing have changed.
+// A history with its contexts looked up. Valid until the counts next change.
+struct Context {
+  History history;
+  bool uses_cache = false;  // for the short contexts, which are then not looked up
+  std::array<Counts::Entry, Counts::kMaxTables> entries{};  // by table
+};
+
+// One context's part in a prediction: P(byte) = share(its count) + escape * P(byte | shorter).
+struct Interpolation {
+  Interpolation(const Smoothing& smoothing, uint32_t table, const Observed& context)
+      : discounts(smoothing.rows[table][Smoothing::column_of(context.size)]),
+        scale(1 / (context.total + discounts.strength)),
+        escape(scale * (discounts.strength + discounts.single * context.singles +
+                        discounts.repeated * (context.size - context.singles))) {}
+
+  float share(uint32_t count) const {
+    const std::array<float, 3> taken = {0, discounts.single, discounts.repeated};
+    return scale * (static_cast<float>(count) - taken[std::min(count, 2U)]);
+  }
+  float probability(uint32_t count, float shorter) const { return share(count) + escape * shorter; }
+
+  Discounts discounts;
+  float scale;
+  float escape;
+};
+
+// The next byte's probability, from the counts: interpolated, modified Kneser-Ney with fitted
+// discounts. This is for searches, which follow a few bytes from many contexts; TextScorer is
+// faster on running text. A view of the records, which must not change while it is used.
 class ByteModel {
  public:
   static constexpr float kUniform = 1.F / 256;
-  static constexpr float kDiscount = 0.85F;
-  static constexpr float kStrength = 0.1F;
+  // A long context that has always been right can leave another byte less than a float holds.
+  static constexpr float kLeast = 1e-30F;
 
-  static uint32_t fanout_class(uint32_t fanout) {
-    constexpr std::array<uint8_t, 17> kClasses = {0, 0, 1, 2, 3, 3, 4, 4, 4,
-                                                  5, 5, 5, 5, 5, 5, 5, 6};
-    return kClasses[std::min<uint32_t>(fanout, 16)];
-  }
-
-  explicit ByteModel(const Records& records)
-      : counts_(records.counts), smoothing_(*records.smoothing), root_(counts_.root()) {}
+  explicit ByteModel(const ByteRecords& records)
+      : counts_(records.counts),
+        smoothing_(*records.smoothing),
+        line_ends_(*records.line_ends),
+        cache_(records.cache.get()) {}
 
   uint32_t order() const { return counts_.order(); }
 
-  // After `text`, or nothing at all.
-  Context context(std::string_view text = {}) const;
-  // After `text`, which begins a line if it is short enough for that to matter.
-  Context line_context(std::string_view text) const;
-
-  // The row of the smoothing that applies to one length of a context.
-  uint32_t smoothing_row(const Context& context, uint32_t length) const {
-    return length == context.known ? order() : length;
+  // Whether a table has a say after this history, and if so by which context.
+  bool applies(uint32_t table, const History& history) const {
+    if (table != counts_.line_start_table()) return counts_.length_of(table) <= history.known;
+    return history.column < history.known && history.known < order();
+  }
+  ContextBytes context_in(uint32_t table, const History& history) const {
+    return table == counts_.line_start_table() ? Counts::line_start(history.bytes, history.column)
+                                               : history.bytes;
   }
 
-  Blend blend(const Context& context, uint32_t length) const {
-    const CountNode& node = context.nodes[length];
-    const Smoothing::Shift shift =
-        smoothing_.shifts[smoothing_row(context, length)][fanout_class(node.fanout)];
-    const bool by_count = length == context.known;
-    Blend blend{counts_.children(node), by_count, kDiscount + shift.discount,
-                kStrength + shift.strength, by_count ? 0.F : node.breadth};
-    if (blend.by_count)
-      for (uint32_t place = 0; place < node.fanout; ++place) blend.total += blend.count_at(place);
-    // Each child has at least 1, unless the counts come from a flawed export or recycling.
-    blend.total = std::max<float>(blend.total, node.fanout) + blend.escape;
-    blend.escape += blend.discount * node.fanout;
-    return blend;
+  // Asks memory for what look_up() will need, where the cache is unlikely to have it.
+  void prefetch(const History& history) const {
+    for (uint32_t table = ShortContextCache::kTables; table <= counts_.longest_table(); ++table)
+      counts_.prefetch(table, history.bytes);
+  }
+  // With `first_table`, leaves out the tables before it.
+  Context look_up(const History& history, uint32_t first_table = 0) const;
+  // The first table whose contexts are longer than `length`.
+  uint32_t first_table_beyond(uint32_t length) const {
+    uint32_t table = 0;
+    while (table < counts_.line_start_table() && counts_.length_of(table) <= length) ++table;
+    return table;
   }
 
-  // Returns P(byte | from), and sets `to`, another object, to the context after it. A caller that
-  // knows the probability under the contexts shorter than `shortest` passes it as `lower`.
-  float step(const Context& from, uint8_t byte, Context& to, uint32_t shortest = 0,
-             float lower = kUniform) const {
-    to.nodes[0] = root_;
-    to.depth = 0;
-    to.known = std::min(from.known + 1, order());
-    uint32_t next = shortest;  // a string whose suffix is not counted is no context
-    for (uint32_t length = shortest; length <= from.depth && from.nodes[length].fanout > 0;
-         ++length) {
-      const Blend mix = blend(from, length);
-      const uint32_t place = mix.children.find(byte);
-      float share = 0;
-      if (place < mix.children.size) {
-        share = mix.share_at(place);
-        if (length == next && length < order()) {
-          to.nodes[to.depth = ++next] = mix.children.nodes[place];
-          counts_.prefetch_children(to.nodes[to.depth]);
-        }
-      }
-      const float scale = 1 / mix.total;
-      lower = share * scale + mix.escape * scale * lower;
-    }
-    return lower;
+  // `shorter` is the byte's probability by the tables that look_up() left out.
+  float probability(const Context& context, uint8_t byte, float shorter = kUniform) const;
+  // By the contexts of ShortContextCache::kLength bytes or fewer. The records must have a cache.
+  float short_probability(ContextBytes context, uint8_t byte) const {
+    const float cached =
+        cache_->find(ShortContextCache::key_of(static_cast<uint64_t>(context), byte));
+    return cached > 0 ? cached : fill_cache(context, byte);
   }
 
-  float probability(const Context& context, uint8_t byte) const {
-    Context unused;
-    return step(context, byte, unused);
+  // The column moves probability between a space and a line feed, which pays on wrapped text.
+  // Returns the probability of `byte`, one of the two, given what the counts say of it and the
+  // other.
+  float with_line_ends(uint32_t column, uint8_t byte, float own, float other) const {
+    const float odds = std::exp(line_ends_.log_odds[column]);
+    const float weighted = byte == '\n' ? own * odds : own;
+    return (own + other) * (weighted / (weighted + (byte == '\n' ? other : other * odds)));
   }
+  static bool may_end_line(uint8_t byte) { return (byte == ' ') | (byte == '\n'); }
+  static uint8_t other_ending(uint8_t byte) { return byte ^ ' ' ^ '\n'; }
 
   // The next byte's probabilities, from the longest context down until what is left to share out
   // is less than `neglect`. Each is thus too low by less than that.
@@ -116,9 +123,12 @@ class ByteModel {
   void forecast(const Context& context, float neglect, Forecast& forecast) const;
 
  private:
-  const CountTrie& counts_;
+  float fill_cache(ContextBytes context, uint8_t byte) const;
+
+  const Counts& counts_;
   const Smoothing& smoothing_;
-  CountNode root_;
+  const LineEnds& line_ends_;
+  const ShortContextCache* cache_;
 };
 
 }  // namespace catena

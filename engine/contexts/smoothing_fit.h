@@ -1,15 +1,16 @@
 #pragma once
 
-#include <string_view>
-#include <vector>
+#include <span>
 
-#include "engine/model/records.h"
+#include "engine/contexts/smoothing.h"
 
 namespace catena {
 
-// Scores `text`, which the counts must not hold yet, and moves `smoothing` and `line_ends` towards
-// what would have suited it. They may be the records' own. Returns the bits that each byte cost.
-std::vector<float> fit_smoothing(const Records& records, std::string_view before,
-                                 std::string_view text, Smoothing& smoothing, LineEnds& line_ends);
+// One step up the gradient of a byte's log probability, given what each table held of it.
+void fit_discounts(std::span<const Observed> by_table, Smoothing& smoothing);
+
+// One step towards whether a space or line feed in this column `ended` the line, of which the
+// probability was `expected`.
+void fit_line_end(LineEnds& line_ends, uint32_t column, float expected, bool ended);
 
 }  // namespace catena

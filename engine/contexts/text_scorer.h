@@ -1,40 +1,44 @@
 #pragma once
 
+#include <span>
+#include <string_view>
+#include <vector>
+
 #include "engine/contexts/byte_model.h"
 
 namespace catena {
 
-// Gives each byte of a running text its probability. On top of the counts it knows where lines
-// tend to end: the column shifts probability between a space and a line feed.
+// Gives each byte of a running text its probability, looking up many bytes at a time. A view of the
+// records, as ByteModel is.
 class TextScorer {
  public:
   // How much of the text before it can matter.
-  static constexpr size_t kMemory = std::tuple_size_v<decltype(LineEnds::log_odds)>;
+  static constexpr size_t kMemory = LineEnds::kColumns;
 
-  static uint32_t column_after(uint32_t column, uint8_t byte) {
-    return byte == '\n' ? 0 : std::min<uint32_t>(column + 1, kMemory - 1);
-  }
+  // `before` is the text so far, or at least kMemory bytes of it. A text begins a line.
+  TextScorer(const ByteRecords& records, std::string_view before)
+      : records_(records), model_(records), history_(History::of_line(before)) {}
 
-  // `before` is the text so far, or at least kMemory bytes of it. A view, as ByteModel is.
-  TextScorer(const Records& records, std::string_view before);
-
-  // Returns the byte's probability and moves past it.
-  float read(uint8_t byte);
-
-  const ByteModel& model() const { return model_; }
-  const Context& context() const { return contexts_[now_]; }
-  uint32_t column() const { return column_; }
-  // After reading a space or a line feed: the probability it had of being a line feed, given that
-  // it was one of the two.
-  float line_end_share() const { return line_end_share_; }
+  // Moves past `text`, and writes the bits that each of its bytes cost.
+  void read(std::string_view text, std::span<float> bits);
+  // The same, but returns the bits of all.
+  double read(std::string_view text);
+  // The same as the first, and moves `smoothing` and `line_ends` towards what would have suited the
+  // text, which the counts must not hold yet. They may be the records' own.
+  void read_and_fit(std::string_view text, std::span<float> bits, Smoothing& smoothing,
+                    LineEnds& line_ends);
 
  private:
+  struct Batch;
+
+  void list_ngrams(std::string_view text, Batch& batch);
+  void look_up(uint32_t first_table, Batch& batch) const;
+  void recall_short_contexts(Batch& batch) const;
+  void score(std::string_view text, const Batch& batch, std::span<float> bits) const;
+
+  const ByteRecords& records_;
   ByteModel model_;
-  const LineEnds& line_ends_;
-  std::array<Context, 2> contexts_;
-  uint32_t now_ = 0;
-  uint32_t column_;
-  float line_end_share_ = 0;
+  History history_;
 };
 
 }  // namespace catena

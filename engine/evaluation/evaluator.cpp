@@ -1,6 +1,5 @@
 #include "engine/evaluation/evaluator.h"
 
-#include "engine/contexts/smoothing_fit.h"
 #include "engine/contexts/text_scorer.h"
 #include "store/parallel.h"
 
@@ -105,8 +104,8 @@ Tally Evaluator::play_slice(EpisodeScorer& scorer, size_t first, size_t last, si
 
   tally.bytes = offset - start;
   if (adapting_ != nullptr) return tally;
-  TextScorer bytes(model_.records(), text.substr(0, start));
-  for (const char byte : text.substr(start, tally.bytes)) tally.bits -= std::log2(bytes.read(byte));
+  tally.bits =
+      TextScorer(model_.records(), text.substr(0, start)).read(text.substr(start, tally.bytes));
   return tally;
 }
 
@@ -124,9 +123,10 @@ Tally Evaluator::play_and_learn(size_t at, size_t offset) {
   const std::string_view target = text.substr(offset, window[at].bytes);
   if (settings.order > 0) {
     Records& records = adapting_->records();
-    for (const float bits : fit_smoothing(records, text.substr(0, offset), target,
-                                          *records.smoothing, *records.line_ends))
-      tally.bits += bits;
+    std::array<float, kMaxCategoryBytes> bits;
+    TextScorer(records, text.substr(0, offset))
+        .read_and_fit(target, bits, *records.smoothing, *records.line_ends);
+    for (size_t i = 0; i < target.size(); ++i) tally.bits += bits[i];
     records.counts.count(text.substr(0, offset + target.size()), offset);
   }
   learner_->read(target, kWithoutCounts);

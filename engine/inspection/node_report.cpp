@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/contexts/occurrences.h"
 #include "engine/inspection/similarity.h"
 #include "engine/prediction/gap_filler.h"
 #include "engine/prediction/limits.h"
@@ -33,31 +34,15 @@ std::vector<WeightedText> categories_near(const Vocabulary& vocabulary, const st
   return near;
 }
 
-// Goes down from `node`, which `added` has led to, until each character is whole.
-void add_characters(const Model& model, const CountNode& node, const std::string& added,
-                    std::vector<WeightedText>& characters) {
-  const Children children = model.records().counts.children(node);
-  for (uint32_t place = 0; place < children.size; ++place) {
-    const std::string longer = added + static_cast<char>(children.bytes[place]);
-    const CountNode& child = children.nodes[place];
-    if (std::ssize(longer) <= U8_COUNT_TRAIL_BYTES(longer[0]) && child.fanout > 0 &&
-        !model.settings().bytes) {
-      add_characters(model, child, longer, characters);
-    } else {
-      characters.push_back({longer, 1.0 * child.count});
-    }
-  }
-}
-
 void report_counts(const Model& model, size_t top, NodeReport& report) {
-  const CountTrie& counts = model.records().counts;
-  if (const CountNode* node = counts.find(report.text)) {
-    report.count = report.text.empty() ? counts.bytes_counted() : node->count;
-    add_characters(model, *node, "", report.next_characters);
+  const Counts& counts = model.records().counts;
+  if (const auto found = occurrences_of(counts, report.text, model.settings().bytes)) {
+    report.count = found->count;
+    report.count_is_exact = counts.totals().pruned == 0;
+    for (const auto& [character, count] : found->next_characters)
+      report.next_characters.push_back({character, 1.0 * count});
     std::ranges::stable_sort(report.next_characters, std::greater{}, &WeightedText::weight);
     report.next_characters.resize(std::min(report.next_characters.size(), top));
-  } else if (report.text.size() <= counts.order() + 1) {
-    report.count = 0;
   }
   Completer completer(model);
   const CompletionOptions options{.top = std::min<size_t>(top, kMostCandidates),

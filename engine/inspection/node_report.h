@@ -37,6 +37,8 @@ struct NodeReport {
   std::optional<CategoryReport> category;
   // Its occurrences in the training text; unknown without counts, or if longer than they reach.
   std::optional<uint64_t> count;
+  // False once counts have been recycled or forgotten: the text may then have occurred more often.
+  bool count_is_exact = true;
   std::vector<WeightedText> next_characters;  // weighted by their counts
   std::vector<WeightedText> next;             // the likeliest continuations
   std::vector<WeightedText> similar;          // for a category

@@ -13,11 +13,7 @@ constexpr size_t kRanks = 10;
 
 void add_bits(const Model& model, std::vector<Segment>& segments) {
   TextScorer scorer(model.records(), "");
-  for (Segment& segment : segments) {
-    double bits = 0;
-    for (const char byte : segment.text) bits -= std::log2(scorer.read(byte));
-    segment.bits = bits;
-  }
+  for (Segment& segment : segments) segment.bits = scorer.read(segment.text);
 }
 
 void add_ranks(const Model& model, std::span<const Token> tokens, std::vector<Segment>& segments) {

@@ -58,8 +58,8 @@ void Learner::do_periodic_work(uint64_t clock, const LearningMode& mode) {
   static_assert(kInterval % Tuner::kLongestPause == 0);
   if (mode.counts) tuner_.sample(clock, mode.composes, worker_);
   if (clock % kInterval != 0) return;
-  recycle_if_due(model_, clock);
-  const bool shrank = keep_in_budget(model_, clock, {.reserved = mode.reserved_bytes});
+  recycle_if_due(records_, stream_, model_.settings(), clock);
+  const bool shrank = keep_in_budget(model_, clock, mode.reserved_bytes);
   if (observer_ == nullptr) return;
   if (shrank) observer_->on_shrink();
   observer_->on_interval(clock);

@@ -45,7 +45,8 @@ void Tuner::sample(uint64_t clock, bool composing, WorkerThread& worker) {
   worker.submit([this, &records, behind, ahead] {
     next_smoothing_ = *records.smoothing;
     next_line_ends_ = *records.line_ends;
-    bits_ = fit_smoothing(records, behind, ahead, next_smoothing_, next_line_ends_);
+    bits_.resize(ahead.size());
+    TextScorer(records, behind).read_and_fit(ahead, bits_, next_smoothing_, next_line_ends_);
   });
   sample_gap(behind, ahead);
   worker.finish();
@@ -60,7 +61,7 @@ void Tuner::sample_gap(std::string_view behind, std::string_view ahead) {
   const std::string_view target = ahead.substr(0, tokens[0].bytes);
   const Gap gap{behind, ahead.substr(target.size()), model_.stream().window,
                 std::span(tokens).subspan(1)};
-  fit_rank_weights(filler_.fill(gap, SIZE_MAX), target);
+  fit_rank_weights(filler_.fill(gap, GapSearch::kFillers), target);
 }
 
 // Softmax regression with AdaGrad's steps. Evidence is capped, so the weights never freeze.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/contexts/smoothing_fit.h"
+#include "engine/contexts/text_scorer.h"
 #include "engine/learning/worker_thread.h"
 #include "engine/prediction/gap_filler.h"
 

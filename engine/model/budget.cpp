@@ -5,9 +5,9 @@
 #include <bit>
 #include <vector>
 
+#include "engine/contexts/pruning.h"
 #include "engine/model/record_kinds.h"
 #include "engine/model/removal.h"
-#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -85,34 +85,8 @@ void drop_from(Wait cutoff, MutableModel& model, uint64_t clock) {
       group.size = size;
     });
   });
-  remove_categories(
-      model, [&](CategoryId id) { return wait_of(records.vocabulary[id], clock) >= cutoff; });
-}
-
-// Keeps the most frequent strings that fit `bytes`. No string is more frequent than its parts, so
-// those stay too.
-void drop_rare_counts(CountTrie& counts, uint64_t bytes) {
-  if (counted_bytes(counts) <= bytes) return;
-  const auto level_of = [](uint32_t count) {
-    return count < 8 ? static_cast<int>(count) : wait_of(count);
-  };
-  std::array<uint64_t, kWaits> strings{};
-  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
-    const uint32_t count = siblings.nodes[place].count;
-    ++strings[level_of(count)];
-    return count > 1;
-  });
-  const uint64_t room = bytes / (CountTrie::kSlotBytes * 5 / 4);  // some slots are unused
-  int least = kWaits;
-  for (uint64_t kept = 0; least > 2 && (kept += strings[least - 1]) <= room;) --least;
-
-  CountEditor(counts).prune([&](std::string_view, uint32_t& count, uint8_t& breadth) {
-    if (level_of(count) < least) return false;
-    // Unless old counts fade, the bar rises until no new string can pass it.
-    if (least > 2) count -= count / 4;
-    // A dropped string that comes back adds to its suffix's breadth again.
-    breadth -= breadth / 4;
-    return true;
+  remove_categories(records, model.stream(), [&](CategoryId id) {
+    return wait_of(records.vocabulary[id], clock) >= cutoff;
   });
 }
 
@@ -129,22 +103,20 @@ void shrink(kind::Edges, MutableModel&, const Allowance&) {}  // they are ranked
 
 void shrink(kind::Categories, MutableModel& model, const Allowance& allowance) {
   Records& records = model.records();
-  const uint64_t bytes = counted_bytes(records) - counted_bytes(records.counts);
+  const uint64_t bytes = counted_bytes(records) - records.counts.bytes();
   if (bytes <= allowance.rest) return;
   drop_from(cutoff_for(records, allowance.clock, bytes - allowance.rest), model, allowance.clock);
 }
 
 void shrink(kind::Counts, MutableModel& model, const Allowance& allowance) {
-  drop_rare_counts(model.records().counts, allowance.counts);
+  prune_counts(model.records().counts, allowance.counts);
 }
 
 }  // namespace
 
 uint64_t counted_bytes(kind::Clock, const Records&) { return 0; }
 uint64_t counted_bytes(kind::Fitted, const Records&) { return 0; }
-uint64_t counted_bytes(kind::Counts, const Records& records) {
-  return counted_bytes(records.counts);
-}
+uint64_t counted_bytes(kind::Counts, const Records& records) { return records.counts.bytes(); }
 
 uint64_t counted_bytes(kind::Categories, const Records& records) {
   const Vocabulary& vocabulary = records.vocabulary;
@@ -161,8 +133,6 @@ uint64_t counted_bytes(kind::Edges, const Records& records) {
   return bytes;
 }
 
-uint64_t counted_bytes(const CountTrie& counts) { return counts.slots() * CountTrie::kSlotBytes; }
-
 uint64_t counted_bytes(const Records& records) {
   uint64_t bytes = 0;
   for_each_kind([&](auto kind) { bytes += counted_bytes(kind, records); });
@@ -172,26 +142,24 @@ uint64_t counted_bytes(const Records& records) {
 // The rest of the room is for free blocks, so that packing is seldom needed.
 uint64_t counted_limit(uint64_t memory) { return room_for_regions(memory) / 16 * 15; }
 
-bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds) {
+bool keep_in_budget(MutableModel& model, uint64_t clock, uint64_t reserved) {
   Records& records = model.records();
-  CountTrie& counts = records.counts;
+  Counts& counts = records.counts;
   const uint64_t budget = model.settings().memory;
-  const uint64_t memory = budget - std::min(bounds.reserved, room_for_regions(budget) / 2);
+  const uint64_t memory = budget - std::min(reserved, room_for_regions(budget) / 2);
   const uint64_t limit = counted_limit(memory);
   const bool full = counted_bytes(records) > limit;
   if (full) {
     // Counts grow fast and most are of strings seen once, so a model with them gives up more.
     const uint64_t kept = counts.order() > 0 ? limit / 8 * 5 : limit / 5 * 4;
-    const uint64_t rest = counted_bytes(records) - counted_bytes(counts);
-    const uint64_t for_counts = std::min(counted_bytes(counts), kept - std::min(rest, kept / 2));
+    const uint64_t rest = counted_bytes(records) - counts.bytes();
+    const uint64_t for_counts = std::min(counts.bytes(), kept - std::min(rest, kept / 2));
     const Allowance allowance{for_counts, kept - for_counts, clock};
     for_each_kind([&](auto kind) { shrink(kind, model, allowance); });
   }
-  const bool counts_full = counted_bytes(counts) > bounds.counts / 16 * 15;
-  if (counts_full) drop_rare_counts(counts, bounds.counts / 8 * 5);
-  if (full || model.store().bytes() > room_for_regions(memory) ||
-      counts.pool().bytes() > bounds.counts / 32 * 31)
-    records.pack();
+  const bool counts_full = counts.is_nearly_full();
+  if (counts_full) prune_counts(counts, counts.bytes() / 8 * 5);
+  if (full || model.store().bytes() > room_for_regions(memory)) records.pack();
   return full || counts_full;
 }
 

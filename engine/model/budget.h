@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "engine/input/files.h"
 #include "engine/model/model.h"
 #include "engine/model/record_kinds.h"
 
@@ -16,18 +17,25 @@ uint64_t counted_bytes(kind::Fitted, const Records& records);
 uint64_t counted_bytes(kind::Categories, const Records& records);
 uint64_t counted_bytes(kind::Edges, const Records& records);
 uint64_t counted_bytes(kind::Counts, const Records& records);
-uint64_t counted_bytes(const CountTrie& counts);
-// The most that this may be, given `memory` for the whole process.
+
+// for_each_kind, reporting after each the counted bytes that are done. `on_progress` may be empty.
+template <class Visit>
+void for_each_kind_with_progress(const Records& records, const InputTick& on_progress,
+                                 Visit visit) {
+  InputProgress progress{0, counted_bytes(records)};
+  for_each_kind([&](auto kind) {
+    progress.done += counted_bytes(kind, records);
+    visit(kind);
+    if (on_progress) on_progress(progress);
+  });
+}
+
+// The most that counted_bytes() may be, given `memory` for the whole process.
 uint64_t counted_limit(uint64_t memory);
 
-// In bytes, beside the model's --memory.
-struct Bounds {
-  uint64_t reserved = 0;  // of that, for the caller; the records keep half their room at least
-  uint64_t counts = CountTrie::Pool::kMostBytes;
-};
-
 // If the model has reached its limit, drops its least useful records and returns true. The
-// remaining categories may get new ids.
-bool keep_in_budget(MutableModel& model, uint64_t clock, const Bounds& bounds = {});
+// remaining categories may get new ids. `reserved` bytes of the budget are left to the caller, but
+// the records keep half their room at least.
+bool keep_in_budget(MutableModel& model, uint64_t clock, uint64_t reserved = 0);
 
 }  // namespace catena

@@ -1,11 +1,18 @@
 #include "engine/model/model.h"
 
+#include "engine/model/format1.h"
+
 namespace catena {
 
 Model::Model(const std::filesystem::path& path) : files_(Snapshot(path)) {
-  // A model that holds only tasks has no records yet, and reads as an empty one.
-  if (std::get<Snapshot>(files_).state().empty()) files_ = Store::scratch(path);
+  // A model that holds only tasks has no records yet, and reads as an empty one. One of format 1 is
+  // upgraded in memory.
+  const Snapshot& snapshot = std::get<Snapshot>(files_);
+  if (snapshot.state().empty() || Records::is_format_1(snapshot.region("totals")))
+    files_ = Store::scratch(path);
   attach({});
+  if (settings().order > ShortContextCache::kLength)
+    records_->cache = std::make_shared<ShortContextCache>();
 }
 
 Model::Model(Store store, const SettingValues& asked) : files_(std::move(store)) { attach(asked); }
@@ -24,6 +31,18 @@ void Model::attach(const SettingValues& asked) {
         [&](auto& files) -> Region& { return const_cast<Region&>(files.region(name)); }, files_);
   };
   records_.emplace(regions, settings().positions(), settings().order, stored.empty());
+  is_upgraded_ = Records::is_format_1(regions("totals"));
+  if (is_upgraded_) format1::upgrade(*records_, state_.stream, regions);
+}
+
+void MutableModel::checkpoint() {
+  // Fresh files drop the old counts, and say which format they are in.
+  is_upgraded_ ? checkpoint_afresh() : store().checkpoint(encode(state_));
+}
+
+void MutableModel::checkpoint_afresh() {
+  store().checkpoint_afresh(encode(state_));
+  is_upgraded_ = false;
 }
 
 std::vector<std::string> Model::log(std::string_view name) const {

@@ -43,10 +43,15 @@ class Model {
   std::variant<Snapshot, Store> files_;
   State state_;
   std::optional<Records> records_;
+  bool is_upgraded_ = false;
 
  private:
   void attach(const SettingValues& asked);
 };
+
+// What a front end tells the user when a writer upgrades a model.
+inline constexpr std::string_view kUpgradeRemark =
+    "upgrading the model to format 2, which Catena 0.1 cannot read";
 
 // A model that can learn. It is created if the store holds none; `asked` sets or changes settings.
 class MutableModel : public Model {
@@ -64,8 +69,10 @@ class MutableModel : public Model {
   Bookmark& bookmark() { return state_.bookmark; }
   Store& store() { return std::get<Store>(files_); }
 
-  void checkpoint() { store().checkpoint(encode(state_)); }
-  void checkpoint_afresh() { store().checkpoint_afresh(encode(state_)); }
+  // Whether the files are in an earlier format, which the next checkpoint will replace.
+  bool is_upgraded() const { return is_upgraded_; }
+  void checkpoint();
+  void checkpoint_afresh();
 };
 
 }  // namespace catena

@@ -1,7 +1,10 @@
 #include "engine/model/records.h"
 
+#include <cstring>
+#include <utility>
+
 #include "engine/model/record_kinds.h"
-#include "store/records/count_editor.h"
+#include "store/files/format.h"
 #include "store/records/packing.h"
 
 namespace catena {
@@ -16,9 +19,11 @@ enum class Place : uint64_t {
   kEdges,
   kFollowers,
   kEdgeLists,
-  kCounts,
-  kCountLists,
+  kSuccessors,
+  kSuccessorLists,
   kRankWeights,
+  kCounts = 14,
+  kFormat,
   kSmoothing = 16,  // from here on each takes four places
   kLineEnds = 20,
   kLengths = 24,
@@ -40,15 +45,19 @@ void pack(kind::Clock, Records&) {}
 void pack(kind::Fitted, Records&) {}
 void pack(kind::Categories, Records& records) { pack_texts(records.vocabulary); }
 void pack(kind::Edges, Records& records) { pack_edges(records.graphs()); }
-void pack(kind::Counts, Records& records) {
-  if (records.counts.slots() + 1 < records.counts.pool().units())
-    CountEditor(records.counts).prune([](std::string_view, uint32_t, uint8_t&) { return true; });
-}
+void pack(kind::Counts, Records& records) { records.counts.prune(); }
 
 }  // namespace
 
 Records::Records(const Regions& regions, uint32_t positions, uint32_t order, bool create)
-    : clock(cell<Clock, Place::kClock>(regions)),
+    : ByteRecords{{regions,
+                   {{regions("successors"), cell<FreeLists, Place::kSuccessorLists>(regions)},
+                    cell<SuccessorTotals, Place::kSuccessors>(regions)},
+                   cell<CountTotals, Place::kCounts>(regions),
+                   order},
+                  cell<Smoothing, Place::kSmoothing>(regions),
+                  cell<LineEnds, Place::kLineEnds>(regions)},
+      clock(cell<Clock, Place::kClock>(regions)),
       outcomes(regions("outcomes")),
       vocabulary(regions("categories"), cell<VocabularyTotals, Place::kVocabulary>(regions),
                  {regions("texts"), cell<FreeLists, Place::kTextLists>(regions)},
@@ -57,19 +66,30 @@ Records::Records(const Regions& regions, uint32_t positions, uint32_t order, boo
             positions),
       followers(regions("followers"), cell<EdgeTotals, Place::kFollowers>(regions),
                 edge_pool(regions), 1),
-      counts({regions("counts"), cell<FreeLists, Place::kCountLists>(regions)},
-             cell<CountTotals, Place::kCounts>(regions), order),
-      smoothing(cell<Smoothing, Place::kSmoothing>(regions)),
-      line_ends(cell<LineEnds, Place::kLineEnds>(regions)),
       rank_weights(cell<RankWeights, Place::kRankWeights>(regions)),
-      lengths(cell<Lengths, Place::kLengths>(regions)) {
+      lengths(cell<Lengths, Place::kLengths>(regions)),
+      format(cell<uint32_t, Place::kFormat>(regions)),
+      totals_(&regions("totals")) {
   if (!create) return;
   regions("totals").resize(static_cast<uint64_t>(Place::kEnd) * kPlaceBytes);
   outcomes.resize(kRecentEpisodes);
   vocabulary.create();
   edge_pool(regions).create();
-  if (order > 0) counts.create();
+  create_counts();
+  *format = kFormatVersion;
   graph.cover(vocabulary.id_limit());
+}
+
+bool Records::is_format_1(const Region& totals) {
+  return totals.size() > 0 &&
+         load_as<uint32_t>(totals.at(std::to_underlying(Place::kFormat) * kPlaceBytes)) == 0;
+}
+
+void Records::create_counts() {
+  for (const Place place : {Place::kSuccessors, Place::kSuccessorLists})
+    std::memset(totals_->at(std::to_underlying(place) * kPlaceBytes), 0, kPlaceBytes);
+  counts.create();
+  *smoothing = Smoothing::initial(counts);
 }
 
 CategoryId Records::add_category(std::string_view text, uint32_t characters, uint32_t split,
@@ -83,16 +103,21 @@ void Records::pack() {
   for_each_kind([&](auto kind) { catena::pack(kind, *this); });
 }
 
-std::vector<std::span<std::byte>> Records::fitted() {
-  const auto bytes_of = [](auto& cell) {
-    return std::as_writable_bytes(std::span(&*cell, &*cell + 1));
-  };
-  return {bytes_of(smoothing), bytes_of(line_ends), bytes_of(rank_weights), bytes_of(lengths)};
+Records::Named<float> Records::fitted() {
+  return {{"discounts", {reinterpret_cast<float*>(&*smoothing), sizeof(Smoothing) / sizeof(float)}},
+          {"line-end-log-odds", line_ends->log_odds},
+          {"line-end-evidence", line_ends->evidence},
+          {"rank-weight-shifts", rank_weights->shifts},
+          {"rank-weight-evidence", rank_weights->evidence},
+          {"target-lengths", lengths->targets},
+          {"targets", {&lengths->all_targets, 1}},
+          {"length-samples", {&lengths->samples, 1}},
+          {"easy-shares", lengths->easy}};
 }
 
-std::vector<std::span<const std::byte>> Records::fitted() const {
-  const auto cells = const_cast<Records*>(this)->fitted();
-  return {cells.begin(), cells.end()};
+Records::Named<const float> Records::fitted() const {
+  const auto runs = const_cast<Records*>(this)->fitted();
+  return {runs.begin(), runs.end()};
 }
 
 }  // namespace catena

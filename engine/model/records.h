@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/contexts/smoothing.h"
 #include "engine/model/fitted.h"
-#include "store/records/count_trie.h"
 #include "store/records/edge_graph.h"
 #include "store/records/vocabulary.h"
 
@@ -31,18 +31,26 @@ constexpr uint64_t kRecentEpisodes = 10'000;
 
 // Every structure of a model, over the regions that hold them. docs/internals/records.md has the
 // layout. A new structure must belong to one of the kinds in record_kinds.h.
-struct Records {
+struct Records : ByteRecords {
   using Regions = std::function<Region&(std::string_view name)>;
 
   // With `create`, sets up empty regions as an empty model.
   Records(const Regions& regions, uint32_t positions, uint32_t order, bool create);
 
+  // Whether the records, given their region "totals", must be upgraded before use.
+  static bool is_format_1(const Region& totals);
+
   // Adds a category, with empty edge groups. See Vocabulary::add.
   CategoryId add_category(std::string_view text, uint32_t characters, uint32_t split, uint64_t now);
 
-  // The bytes of each cell of fitted numbers, all of which are 32 bits wide.
-  std::vector<std::span<std::byte>> fitted();
-  std::vector<std::span<const std::byte>> fitted() const;
+  // Every run of fitted numbers, under the name that it has in an export.
+  template <class Number>
+  using Named = std::vector<std::pair<std::string_view, std::span<Number>>>;
+  Named<float> fitted();
+  Named<const float> fitted() const;
+
+  // Sets up empty counts and unfitted smoothing, whatever their places in "totals" held before.
+  void create_counts();
 
   // Every graph over the categories. They share one pool of blocks.
   std::array<EdgeGraph*, 2> graphs() { return {&graph, &followers}; }
@@ -58,11 +66,13 @@ struct Records {
   EdgeGraph graph;
   // What follows each category, for the composition methods that ask. It may cover fewer ids.
   EdgeGraph followers;
-  CountTrie counts;
-  Cell<Smoothing> smoothing;
-  Cell<LineEnds> line_ends;
   Cell<RankWeights> rank_weights;
   Cell<Lengths> lengths;
+  // That of the records. 0 in format 1, which did not have it.
+  Cell<uint32_t> format;
+
+ private:
+  Region* totals_;
 };
 
 }  // namespace catena

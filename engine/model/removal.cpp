@@ -4,9 +4,9 @@
 
 namespace catena {
 
-uint64_t remove_categories(MutableModel& model, const std::function<bool(CategoryId)>& goes) {
-  Records& records = model.records();
-  std::vector<Token>& window = model.stream().window;
+uint64_t remove_categories(Records& records, Stream& stream,
+                           const std::function<bool(CategoryId)>& goes) {
+  std::vector<Token>& window = stream.window;
   std::vector<CategoryId> new_ids(records.vocabulary.id_limit());
   for (const Token& token : window) new_ids[std::to_underlying(token.category)] = token.category;
   uint32_t kept = 0;
@@ -23,18 +23,17 @@ uint64_t remove_categories(MutableModel& model, const std::function<bool(Categor
   return removed;
 }
 
-void recycle_if_due(MutableModel& model, uint64_t clock) {
-  const Settings& settings = model.settings();
-  const uint64_t start = model.records().clock->period_start;
+void recycle_if_due(Records& records, Stream& stream, const Settings& settings, uint64_t clock) {
+  const uint64_t start = records.clock->period_start;
   if (clock - start < settings.recycle_every) return;
   if (settings.recycle_below > 0) {
-    remove_categories(model, [&](CategoryId id) {
-      const Category& category = model.vocabulary()[id];
+    remove_categories(records, stream, [&](CategoryId id) {
+      const Category& category = records.vocabulary[id];
       return !category.is_primitive() && category.created < start &&
              category.frequency_since(start) < settings.recycle_below;
     });
   }
-  model.records().clock->period_start = clock;
+  records.clock->period_start = clock;
 }
 
 }  // namespace catena

@@ -8,7 +8,7 @@
 #include "engine/text/numbers.h"
 #include "store/error.h"
 #include "store/names.h"
-#include "store/records/count_trie.h"
+#include "store/records/counts.h"
 
 namespace catena {
 namespace {

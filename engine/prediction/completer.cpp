@@ -30,7 +30,7 @@ const std::vector<Completion>& Completer::complete(std::string_view prefix,
   least_ = kNegligible;
   found_.clear();
   steps_.clear();
-  paths_.assign(1, {options.starts_line ? model.line_context(prefix) : model.context(prefix), {}});
+  paths_.assign(1, {{options.starts_line ? History::of_line(prefix) : History::of(prefix)}, {}});
   paths_[0].in_word = !typed_.empty();
   expand(model, 0);
 
@@ -39,7 +39,8 @@ const std::vector<Completion>& Completer::complete(std::string_view prefix,
     const Step step = steps_.back();
     steps_.pop_back();
     Path& path = paths_.emplace_back(paths_[step.path]);
-    path.probability *= model.step(paths_[step.path].context, step.byte, path.context);
+    path.probability *= model.probability(path.context, step.byte);
+    path.context.history = path.context.history.after(step.byte);
     path.text += static_cast<char>(step.byte);
     if (take_character(path)) expand(model, paths_.size() - 1);
   }
@@ -63,9 +64,10 @@ void Completer::mix_in_recent_words(const ByteModel& model, std::string_view bef
   if (endings.empty()) return;
 
   double from_model = 1;
-  std::array<Context, 2> contexts = {model.line_context(before)};
-  for (size_t at = 0; at < typed_.size(); ++at)
-    from_model *= model.step(contexts[at % 2], typed_[at], contexts[1 - at % 2]);
+  for (History history = History::of_line(before); const uint8_t byte : typed_) {
+    from_model *= model.probability(model.look_up(history), byte);
+    history = history.after(byte);
+  }
   const double total = from_model + kSharePerUse * endings.size();
   for (Completion& completion : found_) completion.probability *= from_model / total;
   for (const std::string_view ending : endings) finish(ending, kSharePerUse / total);
@@ -98,7 +100,8 @@ bool Completer::take_character(Path& path) {
 }
 
 void Completer::expand(const ByteModel& model, uint32_t index) {
-  const Path& path = paths_[index];
+  Path& path = paths_[index];
+  path.context = model.look_up(path.context.history);
   model.forecast(path.context, std::min(least_ / path.probability, 0.02), forecast_);
   // Whatever ASCII sign ends the last word, the word is the same, so those steps are summed.
   const bool may_end = path.in_word && path.words + 1 == options_.words && !path.text.empty() &&

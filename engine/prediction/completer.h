@@ -43,7 +43,7 @@ class Completer {
  private:
   // A continuation that has been looked into.
   struct Path {
-    Context context;
+    Context context;  // looked up when the path is expanded
     std::string text;
     double probability = 1;
     uint32_t whole_bytes = 0;  // of `text`, without an unfinished last character

@@ -52,7 +52,7 @@ void GapFiller::rank(const Gap& gap, size_t count) {
              gap.left, {.top = GapSearch::kMaxWords, .this_word = true, .favour_recent = false}))
       words_.emplace_back(word.text);
   fillers_.clear();
-  search_.run(gap.left, gap.right, recall_.all(active_), words_, fillers_);
+  search_.run(gap.left, gap.right, recall_.all(active_), words_, count, fillers_);
 
   double best = -HUGE_VAL, total = 0;
   for (const Filler& filler : fillers_) {

@@ -4,17 +4,16 @@
 #include <cmath>
 #include <functional>
 
-#include "engine/contexts/text_scorer.h"
+#include "engine/prediction/limits.h"
 
 namespace catena {
 namespace {
 
-// A path that is no lead is followed while it is this likely, and among the likeliest so many.
+// A path that is no seed is followed while it is this likely, and among the likeliest so many.
 constexpr double kLeastProbability = 1e-3;
 constexpr size_t kBeam = 24;
-constexpr size_t kRecalledLeads = 16;
-constexpr size_t kFillers = 12;
-static_assert(kRecalledLeads + GapSearch::kMaxWords <= 64);
+constexpr size_t kRecalledSeeds = 16;
+static_assert(kRecalledSeeds + GapSearch::kMaxWords <= 64);
 
 // Whole words are rare among a model's own targets, but they are what people leave out.
 constexpr float kWordShare = 0.3F;
@@ -40,14 +39,18 @@ double line_end_factor(const LineEnds& line_ends, uint32_t column, uint8_t byte)
 
 void GapSearch::run(std::string_view left, std::string_view right,
                     std::span<const Recall::Scored> recalled,
-                    std::span<const std::string_view> whole_words, std::vector<Filler>& fillers) {
-  const TextScorer start(records_, left);
-  const ByteModel& model = start.model();
+                    std::span<const std::string_view> whole_words, size_t count,
+                    std::vector<Filler>& fillers) {
+  const ByteModel model(records_);
+  width_ =
+      std::max<size_t>(1, (std::min<size_t>(count, kMostCandidates) + kFillers - 1) / kFillers);
+  History history = History::of_line(left);
+  if (left.empty()) history.known = 0;  // then the gap need not begin a line
   if (paths_.empty()) paths_.resize(1);
-  paths_[0] = {{1, 0, 0, 0}, start.column(), left.empty() ? model.context() : start.context()};
+  paths_[0] = {{1, 0, 0, 0}, model.look_up(history)};
   used_ = 1;
   finalists_.clear();
-  choose_leads(model, recalled, whole_words);
+  choose_seeds(model, recalled, whole_words);
 
   size_t longest =
       std::min<size_t>(records_.vocabulary.most_bytes(), records_.lengths->targets.size());
@@ -55,8 +58,8 @@ void GapSearch::run(std::string_view left, std::string_view right,
   for (uint32_t length = 0, path = 0; path < used_; ++length) {
     steps_.clear();
     for (; path < used_; ++path) propose(model, path, length, length < longest);
-    const auto unled = std::partition(steps_.begin(), steps_.end(), std::mem_fn(&Step::leads));
-    keep_best(steps_, unled, kBeam, &Step::probability);
+    const auto unseeded = std::partition(steps_.begin(), steps_.end(), std::mem_fn(&Step::seeds));
+    keep_best(steps_, unseeded, kBeam * width_, &Step::probability);
     take_steps(model, length + 1);
   }
   fit_right(model, right);
@@ -64,40 +67,45 @@ void GapSearch::run(std::string_view left, std::string_view right,
 }
 
 // A recalled category is promising if its edges are heavy and its first byte suits the left text.
-void GapSearch::choose_leads(const ByteModel& model, std::span<const Recall::Scored> recalled,
+void GapSearch::choose_seeds(const ByteModel& model, std::span<const Recall::Scored> recalled,
                              std::span<const std::string_view> whole_words) {
   for (const Recall::Scored& scored : recalled) records_.vocabulary.prefetch(scored.category);
   model.forecast(paths_[0].context, 1e-3F, forecast_);
-  leads_.clear();
+  seeds_.clear();
   for (const Recall::Scored& scored : recalled) {
     const std::string_view text = records_.vocabulary.text(scored.category);
     const float fit = std::sqrt(forecast_.probability[static_cast<uint8_t>(text[0])] + 1e-4F);
-    leads_.push_back({text, scored.sum * fit * std::sqrt(fit), false});
+    seeds_.push_back({text, scored.sum * fit * std::sqrt(fit), false});
   }
-  keep_best(leads_, leads_.begin(), kRecalledLeads, &Lead::promise);
-  for (const std::string_view word : whole_words) leads_.push_back({word, 0, true});
-  paths_[0].leads = leads_.empty() ? 0 : ~0ULL >> (64 - leads_.size());
+  keep_best(seeds_, seeds_.begin(), kRecalledSeeds, &Seed::promise);
+  for (const std::string_view word : whole_words) seeds_.push_back({word, 0, true});
+  paths_[0].seeds = seeds_.empty() ? 0 : ~0ULL >> (64 - seeds_.size());
 }
 
 // Adds the steps worth taking from a path of `length` bytes. The empty path has its forecast.
 void GapSearch::propose(const ByteModel& model, uint32_t path, size_t length, bool freely) {
-  const Path& from = paths_[path];
+  Path& from = paths_[path];
+  const double least_probability = kLeastProbability / (width_ * width_);
   const size_t first = steps_.size();
-  if (freely && from.probability >= kLeastProbability) {
-    const auto least = static_cast<float>(kLeastProbability / from.probability);
+  freely = freely && from.probability >= least_probability;
+  if (freely) {
+    if (length > 0) from.context = model.look_up(from.context.history);
+    const auto least = static_cast<float>(least_probability / from.probability);
     if (length > 0) model.forecast(from.context, std::min(3 * least, 1.F), forecast_);
     for (const uint8_t byte : std::span(forecast_.bytes).first(forecast_.size))
       if (const float p = forecast_.probability[byte]; p >= least)
         steps_.push_back({from.probability * p, 0, path, byte});
   }
-  for (uint64_t bits = from.leads; bits != 0; bits &= bits - 1) {
-    const std::string_view text = leads_[std::countr_zero(bits)].text;
+  for (uint64_t bits = from.seeds; bits != 0; bits &= bits - 1) {
+    const std::string_view text = seeds_[std::countr_zero(bits)].text;
     if (text.size() <= length) continue;
     const auto byte = static_cast<uint8_t>(text[length]);
     auto step = std::ranges::find(steps_.begin() + first, steps_.end(), byte, &Step::byte);
     if (step == steps_.end()) step = steps_.insert(step, {0, 0, path, byte});
-    step->leads |= bits & -bits;
+    step->seeds |= bits & -bits;
   }
+  if (!freely && length > 0 && steps_.size() > first)
+    from.context = model.look_up(from.context.history);
 }
 
 // Turns the steps into paths of `length` bytes, and those that could fill the gap into finalists.
@@ -108,21 +116,23 @@ void GapSearch::take_steps(const ByteModel& model, uint32_t length) {
     Path& path = paths_[used_];
     const Path& parent = paths_[step.parent];
     static_cast<Step&>(path) = step;
-    path.probability = parent.probability * model.step(parent.context, step.byte, path.context) *
-                       line_end_factor(*records_.line_ends, parent.column, step.byte);
-    path.column = TextScorer::column_after(parent.column, step.byte);
+    const History& history = parent.context.history;
+    path.probability = parent.probability * model.probability(parent.context, step.byte) *
+                       line_end_factor(*records_.line_ends, history.column, step.byte);
     if (path.probability < 1e-9) continue;
+    path.context.history = history.after(step.byte);
+    model.prefetch(path.context.history);
 
-    bool is_lead = false, is_word = false;
-    for (uint64_t bits = step.leads; bits != 0; bits &= bits - 1) {
-      const Lead& lead = leads_[std::countr_zero(bits)];
-      is_lead |= lead.text.size() == length;
-      is_word |= lead.text.size() == length && lead.is_word;
+    bool is_seed = false, is_word = false;
+    for (uint64_t bits = step.seeds; bits != 0; bits &= bits - 1) {
+      const Seed& seed = seeds_[std::countr_zero(bits)];
+      is_seed |= seed.text.size() == length;
+      is_word |= seed.text.size() == length && seed.is_word;
     }
     const float share = is_word ? std::max(usual_share, kWordShare) : usual_share;
     const double prior = path.probability * share;
-    if (is_lead || share > 0.2F || prior > kLeastProbability / 4)
-      finalists_.push_back({used_, length, is_word, share, prior, 1});
+    if (is_seed || share > 0.2F || prior * width_ * width_ > kLeastProbability / 4)
+      finalists_.push_back({used_, length, is_word, share, prior, 1, {path.context.history}});
     ++used_;
   }
 }
@@ -130,20 +140,23 @@ void GapSearch::take_steps(const ByteModel& model, uint32_t length) {
 // Contexts that lie wholly in the right text are the same for every finalist, so each finalist
 // follows only those that reach back into the gap, and soon has none.
 void GapSearch::fit_right(const ByteModel& model, std::string_view right) {
-  std::array<Context, 2> shared = {model.context()};
-  shared[0].known = model.order();  // as they are for the finalists
-  if (paths_.size() < 2 * used_) paths_.resize(2 * used_);
+  History shared;
   double hopeless = 1e5;  // a finalist is dropped once the best is this many times as likely
-  for (uint32_t at = 0; at < std::min<size_t>(right.size(), model.order()); ++at) {
-    const float lower = model.step(shared[at % 2], right[at], shared[1 - at % 2]);
-    const uint32_t from = at % 2 * used_, to = used_ - from;
+  for (const uint8_t byte : right.substr(0, model.order())) {
+    const float shorter = model.probability(model.look_up(shared), byte);
+    const uint32_t first_table = model.first_table_beyond(shared.known);
+    shared = shared.after(byte);
+    shared.column = LineEnds::kColumns - 1;
+    for (Finalist& finalist : finalists_)
+      finalist.context = model.look_up(finalist.context.history, first_table);
     double best = 0;
     for (Finalist& finalist : finalists_) {
-      finalist.right_fit *= model.step(paths_[from + finalist.path].context, right[at],
-                                       paths_[to + finalist.path].context, at + 1, lower) /
-                            lower;
+      finalist.right_fit *= model.probability(finalist.context, byte, shorter) / shorter;
+      finalist.context.history = finalist.context.history.after(byte);
+      model.prefetch(finalist.context.history);
       best = std::max(best, finalist.odds());
     }
+    if (width_ > 1) continue;
     std::erase_if(finalists_,
                   [&](const Finalist& finalist) { return finalist.odds() * hopeless < best; });
     hopeless = std::max(hopeless * 0.3, 1e3);
@@ -162,12 +175,12 @@ void GapSearch::collect(std::span<const Recall::Scored> recalled, std::vector<Fi
     if (category == kNoCategory && !finalist.is_word) continue;
 
     const auto scored = std::ranges::find(recalled, category, &Recall::Scored::category);
-    fillers.push_back({category == kNoCategory ? std::ranges::find(leads_, text_, &Lead::text)->text
+    fillers.push_back({category == kNoCategory ? std::ranges::find(seeds_, text_, &Seed::text)->text
                                                : vocabulary.text(category),
                        category, paths_[finalist.path].probability, finalist.right_fit,
                        scored == recalled.end() ? 0 : static_cast<float>(scored->score()),
                        finalist.length_share, static_cast<float>(vocabulary[category].frequency)});
-    if (fillers.size() == kFillers) return;
+    if (fillers.size() == kFillers * width_) return;
   }
 }
 

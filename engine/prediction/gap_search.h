@@ -17,29 +17,32 @@ class GapSearch {
  public:
   explicit GapSearch(const Records& records) : records_(records) {}
 
-  // Adds the best to `fillers`. `whole_words` compete too, and must outlive the result.
+  // Adds the best `count` or more to `fillers`, as far as it finds them. `whole_words` compete too,
+  // and must outlive the result.
   void run(std::string_view left, std::string_view right, std::span<const Recall::Scored> recalled,
-           std::span<const std::string_view> whole_words, std::vector<Filler>& fillers);
+           std::span<const std::string_view> whole_words, size_t count,
+           std::vector<Filler>& fillers);
 
+  // The usual search finds so many. Asking for more widens it, and takes longer.
+  static constexpr size_t kFillers = 12;
   // The most whole words that run() takes.
   static constexpr size_t kMaxWords = 40;
 
  private:
   // A text to follow however unlikely it is after the left text.
-  struct Lead {
+  struct Seed {
     std::string_view text;
     float promise;
     bool is_word;
   };
   struct Step {
     double probability;
-    uint64_t leads;  // a bit for each lead that begins this way
+    uint64_t seeds;  // a bit for each seed that begins this way
     uint32_t parent;
     uint8_t byte;
   };
   struct Path : Step {
-    uint32_t column;
-    Context context;
+    Context context;  // looked up only if the path goes on
   };
   struct Finalist {
     uint32_t path;
@@ -48,10 +51,11 @@ class GapSearch {
     float length_share;
     double prior;  // of its length and its text
     double right_fit;
+    Context context;  // as it goes through the right text
     double odds() const { return prior * right_fit; }
   };
 
-  void choose_leads(const ByteModel& model, std::span<const Recall::Scored> recalled,
+  void choose_seeds(const ByteModel& model, std::span<const Recall::Scored> recalled,
                     std::span<const std::string_view> whole_words);
   void propose(const ByteModel& model, uint32_t path, size_t length, bool freely);
   void take_steps(const ByteModel& model, uint32_t length);
@@ -59,11 +63,12 @@ class GapSearch {
   void collect(std::span<const Recall::Scored> recalled, std::vector<Filler>& fillers);
 
   const Records& records_;
-  std::vector<Lead> leads_;
+  std::vector<Seed> seeds_;
   std::vector<Path> paths_;  // the first used_ of them; it never shrinks
   uint32_t used_ = 0;
   std::vector<Step> steps_;
   std::vector<Finalist> finalists_;
+  size_t width_ = 1;  // how many times wider than usual the search is
   std::string text_;
   ByteModel::Forecast forecast_;
 };

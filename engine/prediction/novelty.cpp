@@ -21,7 +21,8 @@ bool ends_field(char byte) {
 LineScore score_line(const Model& model, std::string_view line) {
   LineScore score;
   if (line.empty()) return score;
-  TextScorer scorer(model.records(), "");
+  std::vector<float> costs(line.size());
+  TextScorer(model.records(), "").read(line, costs);
   double all_bits = 0, weighted_bits = 0, weighted_bytes = 0;
   for (size_t begin = 0, end = 0; begin < line.size(); begin = end) {
     // A field, or one byte between fields.
@@ -30,7 +31,7 @@ LineScore score_line(const Model& model, std::string_view line) {
     double bits = 0;
     do {
       has_digit |= line[end] >= '0' && line[end] <= '9';
-      bits -= std::log2(scorer.read(line[end]));
+      bits += costs[end];
     } while (++end < line.size() && !between && !ends_field(line[end]));
 
     const double weight = has_digit || between ? kNumberWeight : 1;

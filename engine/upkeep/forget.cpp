@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/contexts/occurrences.h"
 #include "engine/learning/learner.h"
+#include "engine/model/budget.h"
 #include "engine/model/record_kinds.h"
 #include "engine/model/removal.h"
 #include "engine/tasks/hypothesis/text_features.h"
+#include "engine/upkeep/recovery.h"
 #include "engine/upkeep/secret.h"
-#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -63,23 +65,13 @@ void end_document(MutableModel& model) {
   bookmark.in_document = false;
 }
 
-std::vector<uint64_t> common_lines(const Secret& secret, std::string_view text) {
-  std::vector<uint64_t> numbers;
-  for (uint64_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    if (!line.empty() && !secret.has_distinctive_part(line)) numbers.push_back(number);
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
-  return numbers;
-}
-
 // These hold no text.
 void erase(kind::Clock, MutableModel&, const Secret&) {}
 void erase(kind::Fitted, MutableModel&, const Secret&) {}
 
 void erase(kind::Categories, MutableModel& model, const Secret& secret) {
   const Vocabulary& vocabulary = model.vocabulary();
-  remove_categories(model, [&](CategoryId id) {
+  remove_categories(model.records(), model.stream(), [&](CategoryId id) {
     const std::string_view own = vocabulary.text(id);
     return secret.has_distinctive_part(own) ||
            (secret.contains(own) && !vocabulary[id].is_primitive());
@@ -96,23 +88,66 @@ void erase(kind::Edges, MutableModel& model, const Secret& secret) {
 }
 
 void erase(kind::Counts, MutableModel& model, const Secret& secret) {
-  CountEditor counts(model.records().counts);
-  counts.prune([&](std::string_view string, uint32_t, uint8_t&) {
-    return !secret.ends_with_distinctive_part(string);
+  Counts& counts = model.records().counts;
+  counts.prune([&](uint32_t table, ContextBytes context, std::span<Successor> successors) {
+    const uint32_t length = counts.length_of(table);
+    std::array<char, kMaxOrder + 1> ngram;
+    write_text(context, length, ngram.data());
+    for (auto& [byte, count] : successors) {
+      ngram[length] = static_cast<char>(byte);
+      if (secret.has_distinctive_part({ngram.data(), length + 1})) count = 0;
+    }
   });
-  counts.sort_children();
 }
 
-void erase(MutableModel& model, std::string_view text, Forgotten& gone) {
+// Whether the counts lack some part of the text. False if the model keeps none.
+bool is_uncounted(const Counts& counts, std::string_view text) {
+  // The longest parts that a table is for.
+  size_t size = std::min<size_t>(counts.order() + 1, text.size());
+  while (size > 0 && !stored_count_of(counts, text.substr(0, size))) --size;
+  for (size_t at = 0; size > 0 && at + size <= text.size(); ++at)
+    if (stored_count_of(counts, text.substr(at, size)) == 0) return true;
+  return false;
+}
+
+// Any model guesses a few characters of anything, and some ordinary words.
+bool gives_away(const Model& model, const Secret& secret, Run run) {
+  constexpr size_t kFewCharacters = 5, kFewWords = 24;
+  return secret.unusual_characters(run.begin, run.end) > kFewCharacters ||
+         model.length_of(secret.text().substr(run.begin, run.end - run.begin)) > kFewWords;
+}
+
+// Removes the secret's distinctive parts and tries to produce it. Wherever that still goes too
+// well, a shorter part is removed too, and it tries again.
+void erase_until_unknown(MutableModel& model, Secret& secret, const InputTick& on_progress,
+                         Forgotten& gone) {
+  constexpr int kRounds = 8;
+  for (int round = 0; round < kRounds && !gone.is_gone; ++round) {
+    for_each_kind_with_progress(model.records(), on_progress,
+                                [&](auto kind) { erase(kind, model, secret); });
+    gone.is_gone = true;
+    gone.longest_run = 0;
+    for (const Run run : runs_produced(model, secret.text())) {
+      const std::string_view text = secret.text().substr(run.begin, run.end - run.begin);
+      gone.longest_run = std::max<uint64_t>(gone.longest_run, model.length_of(text));
+      if (!gives_away(model, secret, run)) continue;
+      gone.is_gone = false;
+      secret.add_rarest_part(run.begin, run.end, round < 2 ? 3 : round < 5 ? 2 : 1);
+    }
+  }
+}
+
+void erase(MutableModel& model, std::string_view text, const InputTick& on_progress,
+           Forgotten& gone) {
   end_document(model);
   const Records& records = model.records();
-  const Secret secret(model, text);
+  Secret secret(model, text);
   gone.uncounted = is_uncounted(records.counts, text);
-  gone.common_lines = common_lines(secret, text);
   gone.categories = records.vocabulary.size();
   gone.edges = records.graph.size();
   gone.counts = records.counts.size();
-  for_each_kind([&](auto kind) { erase(kind, model, secret); });
+  gone.is_gone = false;
+  erase_until_unknown(model, secret, on_progress, gone);
   gone.categories -= records.vocabulary.size();
   gone.edges -= records.graph.size();
   gone.counts -= records.counts.size();
@@ -140,7 +175,8 @@ std::vector<std::string> values_with(const Snapshot& snapshot, const std::string
 
 }  // namespace
 
-Forgotten forget(const std::filesystem::path& path, std::string_view text) {
+Forgotten forget(const std::filesystem::path& path, std::string_view text,
+                 const InputTick& on_progress) {
   if (text.empty()) throw UsageError("the text to forget is empty");
   Forgotten gone;
   gone.still_in = values_with(Snapshot(path), std::string(text));
@@ -148,7 +184,7 @@ Forgotten forget(const std::filesystem::path& path, std::string_view text) {
     std::string learned(text);
     for (size_t at = 0; !model.settings().bytes && (at = learned.find("\r\n", at)) != text.npos;)
       learned.erase(at, 1);
-    erase(model, learned, gone);
+    erase(model, learned, on_progress, gone);
   });
   return gone;
 }

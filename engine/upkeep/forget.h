@@ -14,8 +14,11 @@ struct Forgotten {
   uint64_t counts = 0;
   // The model had not counted the whole text, so the secret may be spelled otherwise.
   bool uncounted = false;
-  // Lines of the text, counted from 1, of which no part is distinctive.
-  std::vector<uint64_t> common_lines;
+  // The most characters of the text in a row that the model still predicts, each as its first
+  // choice.
+  uint64_t longest_run = 0;
+  // Whether every such run is short, or ordinary words.
+  bool is_gone = true;
   Compaction files;
   // Keys of catalogue values that hold the text or its words. They belong to their tasks, and are
   // left alone.
@@ -24,6 +27,7 @@ struct Forgotten {
 
 // Removes a text and its distinctive parts from the model and from its files.
 // docs/internals/durability.md says exactly what goes and what remains.
-Forgotten forget(const std::filesystem::path& path, std::string_view text);
+Forgotten forget(const std::filesystem::path& path, std::string_view text,
+                 const InputTick& on_progress = {});
 
 }  // namespace catena

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <set>
 #include <string_view>
 #include <unordered_set>
@@ -9,27 +10,43 @@
 
 namespace catena {
 
-// Whether the counts lack some part of the text. False if the model keeps none.
-bool is_uncounted(const CountTrie& counts, std::string_view text);
-
 // A text to be forgotten, and the tests of what would give it away. The text must outlive it.
+//
+// Its distinctive parts are what must go. No part is spared for being frequent, since a secret may
+// have been seen any number of times. A part is spared only if it reads as plain words and the
+// model has seen it in surroundings other than those that the text itself gives it.
 class Secret {
  public:
   Secret(const Model& model, std::string_view text);
 
-  // A part is distinctive if it occurs little but in the secret. With no counts to tell, every part
-  // of four characters is.
-  bool ends_with_distinctive_part(std::string_view text) const;
+  std::string_view text() const { return text_; }
   bool has_distinctive_part(std::string_view text) const;
-  bool contains(std::string_view text) const { return text_.find(text) != text_.npos; }
+  bool contains(std::string_view text) const { return text_.contains(text); }
   // The places inside the secret at which `text` could end, or begin, while agreeing with it.
   std::vector<uint32_t> ends_of(std::string_view text) const;
   std::vector<uint32_t> beginnings_of(std::string_view text) const;
 
+  // Of a stretch of the secret: its characters that are in no ordinary word.
+  size_t unusual_characters(size_t begin, size_t end) const;
+  // Makes one more part of a stretch distinctive: the rarest of `characters` characters.
+  void add_rarest_part(size_t begin, size_t end, size_t characters);
+
  private:
+  // So many characters from the `first`, or empty if the text ends sooner.
+  std::string_view part_at(size_t first, size_t characters) const;
+  size_t character_at(size_t byte) const;
+  void add(std::string_view part);
+  void add_rare_parts();
+  void add_starts_of_words();
+
+  const Counts& counts_;
   std::string_view text_;
-  std::unordered_set<std::string_view> parts_;  // the shortest that begins at each place
+  std::vector<size_t> offsets_;  // of each character, and of the end
+  std::vector<bool> unusual_;    // by character: whether plain words would not have it there
+  std::unordered_set<std::string_view> parts_;
   std::set<size_t> lengths_;
+  std::bitset<256> lone_bytes_;       // the parts of one byte
+  std::bitset<1 << 16> first_pairs_;  // how the others begin
 };
 
 }  // namespace catena

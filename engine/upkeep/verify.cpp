@@ -4,7 +4,7 @@
 
 #include <format>
 
-#include "engine/contexts/byte_model.h"
+#include "engine/model/budget.h"
 #include "engine/model/record_kinds.h"
 #include "store/catalogue/catalogue.h"
 #include "store/files/directory.h"
@@ -30,7 +30,7 @@ void check(kind::Edges, const Model& model) {
   check_graphs(model.records().graphs(), model.vocabulary());
 }
 
-void check(kind::Counts, const Model& model) { check_counts(model.records().counts); }
+void check(kind::Counts, const Model& model) { model.records().counts.check(); }
 
 void check(kind::Categories, const Model& model) {
   check_vocabulary(model.vocabulary());
@@ -66,20 +66,15 @@ void check_stream(const Model& model) {
 // Within these limits no probability is negative, and no step of the tuner undefined.
 void check(kind::Fitted, const Model& model) {
   const Records& records = model.records();
-  for (const std::span<const std::byte> cell : records.fitted()) {
-    for (size_t at = 0; at < cell.size(); at += sizeof(float)) {
-      float number = 0;
-      std::memcpy(&number, &cell[at], sizeof number);
-      if (!(std::abs(number) < 1e9F)) throw CorruptData("a fitted number is out of range");
-    }
+  for (const auto& [name, values] : records.fitted()) {
+    if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e9F; }))
+      throw CorruptData("a fitted number is out of range");
   }
-  const auto is_usable = [](Smoothing::Shift shift) {
-    const float discount = ByteModel::kDiscount + shift.discount;
-    return discount > 0 && discount < 1 && discount + ByteModel::kStrength + shift.strength > 0;
+  const auto usable_row = [&](const auto& row) {
+    return row[0].strength == 1 && std::ranges::all_of(row, &Discounts::is_usable);
   };
-  const auto usable_row = [&](const auto& row) { return std::ranges::all_of(row, is_usable); };
   const Lengths& lengths = *records.lengths;
-  if (!std::ranges::all_of(records.smoothing->shifts, usable_row) ||
+  if (!std::ranges::all_of(records.smoothing->rows, usable_row) ||
       std::ranges::any_of(records.line_ends->log_odds,
                           [](float odds) { return std::abs(odds) > 9; }) ||
       std::min({std::ranges::min(records.line_ends->evidence),
@@ -90,8 +85,8 @@ void check(kind::Fitted, const Model& model) {
 
 }  // namespace
 
-void check_model(const Model& model) {
-  for_each_kind([&](auto kind) { check(kind, model); });
+void check_model(const Model& model, const InputTick& on_progress) {
+  for_each_kind_with_progress(model.records(), on_progress, [&](auto kind) { check(kind, model); });
   check_stream(model);
   try {
     model.history();
@@ -102,7 +97,7 @@ void check_model(const Model& model) {
   }
 }
 
-std::vector<std::string> verify(const std::filesystem::path& path) {
+std::vector<std::string> verify(const std::filesystem::path& path, const InputTick& on_progress) {
   require_model(path);
   std::vector<std::string> problems;
   const auto check = [&](const std::function<void()>& part) {
@@ -123,9 +118,19 @@ std::vector<std::string> verify(const std::filesystem::path& path) {
   if (!store) return problems;
   check([&] { store->values(); });
   for (const std::string& name : store->log_names()) check([&] { store->log(name); });
-  for (const std::string& name : store->region_names())
+  // Checksums take the first half of the progress, and invariants the second.
+  const uint64_t bytes = store->bytes();
+  const InputTick report = on_progress ? on_progress : [](const InputProgress&) {};
+  for (uint64_t done = 0; const std::string& name : store->region_names()) {
     check([&] { store->region(name).range(0, store->region(name).size()); });
-  if (problems.empty()) check([&] { check_model(MutableModel(*std::move(store))); });
+    report({(done += store->region(name).size()) / 2, bytes});
+  }
+  const auto report_rest = [&](const InputProgress& rest) {
+    const double share =
+        static_cast<double>(rest.done) / std::max<uint64_t>(rest.total.value_or(0), 1);
+    report({static_cast<uint64_t>((1 + share) / 2 * bytes), bytes});
+  };
+  if (problems.empty()) check([&] { check_model(MutableModel(*std::move(store)), report_rest); });
   return problems;
 }
 

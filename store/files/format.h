@@ -13,7 +13,7 @@ class File;
 
 static_assert(std::endian::native == std::endian::little, "records are mapped as they are stored");
 
-inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr uint32_t kFormatVersion = 2;
 
 // The unit that is checksummed, and tracked for changes.
 inline constexpr size_t kBlockSize = 1024;

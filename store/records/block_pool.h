@@ -41,9 +41,6 @@ class BlockPool {
     return block;
   }
 
-  // No block moves before this many more units have been allocated.
-  void reserve(uint64_t units) { region_->reserve(region_->size() + units * kUnit); }
-
   // Wipes the block, so that nothing dropped lingers in it.
   void release(uint64_t block, uint32_t size_class, uint64_t units) {
     uint64_t& first_free = (*free_)[size_class];

@@ -1,53 +1,12 @@
 #include "store/records/checks.h"
 
 #include <algorithm>
-#include <bitset>
-#include <format>
 #include <vector>
 
-#include "store/records/count_editor.h"
+#include "store/records/tiling.h"
 
 namespace catena {
 namespace {
-
-template <class... Args>
-void require(bool holds, std::format_string<const Args&...> flaw, const Args&... args) {
-  if (!holds) throw CorruptData(flaw, args...);
-}
-
-// Every unit of a pool but the first is in exactly one block, used or free.
-template <class Pool>
-class Tiling {
- public:
-  Tiling(const Pool& pool, std::string_view name)
-      : pool_(pool), name_(name), taken_(pool.units()) {}
-
-  void claim(uint64_t block, uint64_t units) {
-    require(block > 0 && units > 0 && block < taken_.size() && units <= taken_.size() - block,
-            "block {} lies outside the {}", block, name_);
-    for (uint64_t unit = block; unit < block + units; ++unit) {
-      require(!taken_[unit], "block {} of the {} overlaps another", block, name_);
-      taken_[unit] = true;
-    }
-    claimed_ += units;
-  }
-
-  template <class UnitsOfClass>
-  void finish(UnitsOfClass units_of) {
-    for (uint32_t size_class = 0; size_class < pool_.free_lists().size(); ++size_class) {
-      for (uint64_t block = pool_.free_lists()[size_class]; block != 0;
-           block = pool_.next_free(block))
-        claim(block, units_of(size_class));
-    }
-    require(claimed_ + 1 == taken_.size(), "some of the {} is neither used nor free", name_);
-  }
-
- private:
-  const Pool& pool_;
-  std::string_view name_;
-  std::vector<bool> taken_;
-  uint64_t claimed_ = 0;
-};
 
 void check_trie(const Vocabulary& vocabulary) {
   const CategoryTrie& trie = vocabulary.trie();
@@ -115,35 +74,6 @@ void check_vocabulary(const Vocabulary& vocabulary) {
   require(used == vocabulary.size() && text_units == vocabulary.totals().text_units,
           "the categories are miscounted");
   check_trie(vocabulary);
-}
-
-void check_counts(const CountTrie& counts) {
-  if (counts.order() == 0) return require(counts.size() == 0, "it has counts, but no order");
-  Tiling blocks(counts.pool(), "counts");
-  uint64_t nodes = 0, slots = 0;
-  const auto check_children = [&](const CountNode& node, uint32_t length) {
-    require(node.fanout <= (length > counts.order() ? 0 : 256), "a string has too many children");
-    if (node.fanout > 0) blocks.claim(node.children, CountTrie::slots_for(node.fanout));
-    const Children children = counts.children(node);
-    std::bitset<256> bytes;
-    uint32_t breadth = 0;
-    for (uint32_t i = 0; i < children.size; ++i) {
-      bytes.set(children.bytes[i]);
-      breadth += children.breadths[i];
-    }
-    require(bytes.count() == children.size && breadth == node.breadth,
-            "the strings in block {} of the counts do not add up", uint32_t{node.children});
-    nodes += children.size;
-    slots += CountTrie::slots_for(node.fanout);
-    return true;
-  };
-  check_children(counts.root(), 0);
-  walk_counts(counts, counts.root(),
-              [&](const Children& siblings, uint32_t place, uint32_t length) {
-                return check_children(siblings.nodes[place], length);
-              });
-  blocks.finish([](uint32_t size_class) { return uint64_t{1} << size_class; });
-  require(nodes == counts.size() && slots == counts.slots(), "the counted strings are miscounted");
 }
 
 void check_graphs(std::span<const EdgeGraph* const> graphs, const Vocabulary& vocabulary) {

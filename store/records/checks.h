@@ -2,7 +2,6 @@
 
 #include <span>
 
-#include "store/records/count_trie.h"
 #include "store/records/edge_graph.h"
 #include "store/records/vocabulary.h"
 
@@ -13,6 +12,5 @@ namespace catena {
 void check_vocabulary(const Vocabulary& vocabulary);
 // `graphs` must be all those that share one pool.
 void check_graphs(std::span<const EdgeGraph* const> graphs, const Vocabulary& vocabulary);
-void check_counts(const CountTrie& counts);
 
 }  // namespace catena

@@ -109,7 +109,7 @@ TEST_CASE("ranks with no disk in common learn every byte once", "[cluster][mpi]"
       mpirun(scratch, ranks, "m/ in --json --scratch ../local$rank", "cp -r ../in .").json();
   CHECK(result["episodes"] == episodes_of(scratch / "host0/m"));
   const uint64_t bytes = file_size(scratch / "in/big") + file_size(scratch / "in/small");
-  CHECK(Model(scratch / "host0/m").records().counts.bytes_counted() == bytes);
+  CHECK(Model(scratch / "host0/m").records().counts.totals().bytes == bytes);
   CHECK(scratch.must("ls -d host*/m*; find local* -mindepth 1").out == "host0/m\n");
 
   scratch.write("held-out", babble(3, 10'000));

@@ -2,34 +2,17 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "engine/contexts/occurrences.h"
 #include "engine/learning/update_rule.h"
 #include "engine/model/budget.h"
 #include "engine/upkeep/merge/merge.h"
-#include "store/records/count_editor.h"
 #include "tests/support/models.h"
+#include "tests/support/plain_counts.h"
 
 namespace catena::test {
 namespace {
 
 using Catch::Contains;
-
-struct Counted {
-  uint32_t count;
-  int breadth;
-};
-
-std::map<std::string, Counted> counts_of(const Model& model) {
-  const CountTrie& counts = model.records().counts;
-  std::map<std::string, Counted> all;
-  std::string text;
-  walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t at, uint32_t length) {
-    text.resize(length);
-    text.back() = static_cast<char>(siblings.bytes[at]);
-    all[text] = {siblings.nodes[at].count, siblings.breadths[at]};
-    return true;
-  });
-  return all;
-}
 
 // Of the edge from one category to the one after it.
 double weight(const Model& model, std::string_view from, std::string_view to) {
@@ -78,20 +61,8 @@ TEST_CASE("merged counts are those of one model that read every shard", "[merge]
   scratch.must(GENERATE("catstore merge m a b c", "catstore merge bc c b; catstore merge m a bc"));
   scratch.must("catstore verify m");
 
-  const auto expected = counts_of(Model(scratch / "whole"));
-  auto found = counts_of(Model(scratch / "m"));
-  REQUIRE(found.size() == expected.size());
-  // A document's start adds to a string's breadth only if the string is new to the model.
-  std::vector<std::string> starts;
-  for (const char* name : {"a.txt", "b.txt", "c.txt"}) starts.push_back(read_file(scratch / name));
-  for (const auto& entry : expected) {
-    const std::string& text = entry.first;
-    const auto slack = std::ranges::count_if(
-        starts, [&](const std::string& start) { return start.starts_with(text); });
-    if (found[text].count != entry.second.count ||
-        std::abs(found[text].breadth - entry.second.breadth) > slack)
-      FAIL("wrong for '" << text << "'");
-  }
+  CHECK((all_counts(Model(scratch / "m").records().counts) ==
+         all_counts(Model(scratch / "whole").records().counts)));
 }
 
 TEST_CASE("young edge groups add up, and old ones are averaged by their use", "[merge]") {
@@ -179,8 +150,10 @@ TEST_CASE("a merged model keeps to its budget, with the most frequent strings", 
   Scratch scratch;
   const std::string preset = GENERATE("default", "paper");
   const std::string random = noise(400'000);
-  scratch.write("a.txt", random.substr(0, 200'000) + babble(1, 20'000));
-  scratch.write("b.txt", babble(2, 20'000) + random.substr(200'000));
+  std::string often;
+  while (often.size() < 1000) often += "and again ";
+  scratch.write("a.txt", often + random.substr(0, 200'000) + babble(1, 20'000));
+  scratch.write("b.txt", babble(2, 20'000) + often + random.substr(200'000));
   scratch.must("set -e; cattrain v --preset " + preset + R"(
     for m in a b; do cattrain $m --vocabulary-from v $m.txt; done
     catstore merge m a b --memory 32M; catstore verify m)");
@@ -191,10 +164,10 @@ TEST_CASE("a merged model keeps to its budget, with the most frequent strings", 
   CHECK(counted_bytes(merged.records()) <= limit);
   CHECK(merged.graph().size() > 1000);
   if (preset == "paper") return;
-  const auto count = [](const Model& model) -> uint32_t {
-    return model.records().counts.find("a ")->count;
-  };
-  CHECK(count(merged) > std::max(count(a), count(b)));
+  const Counts& counts = merged.records().counts;
+  CHECK(stored_count_of(counts, "and again") > stored_count_of(a.records().counts, "and again"));
+  CHECK(scratch.must("catinspect m 'a ' --json").json()["count_is_exact"] == false);
+  CHECK(scratch.must("catinspect a 'a ' --json").json()["count_is_exact"] == true);
 }
 
 }  // namespace catena::test

@@ -5,12 +5,11 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "engine/contexts/byte_model.h"
+#include "engine/contexts/occurrences.h"
 #include "engine/learning/learner.h"
 #include "engine/model/budget.h"
 #include "engine/training/memory_watch.h"
 #include "engine/upkeep/verify.h"
-#include "store/records/count_editor.h"
 #include "tests/support/models.h"
 #include "tests/support/trained.h"
 
@@ -41,7 +40,8 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
   Learner learner(model, 1, &watcher);
   learner.read(std::string(1000, '#') + noise(25'000) + noise(250'000) + babble(1, 400'000));
   CHECK(watcher.shrinks > 1);
-  if (preset == "default") CHECK(model.records().counts.find("#########")->count < 900);  // faded
+  if (preset == "default")
+    CHECK(stored_count_of(model.records().counts, "#########") < 900);  // faded
   check_model(model);
 
   std::string fresh;
@@ -51,38 +51,6 @@ TEST_CASE("a model at its budget stays sound and within it, and keeps learning",
   check_model(model);
   const Performance recent = online_performance(model.records());
   CHECK(recent.matching > 0.8 * recent.mean_length);
-}
-
-TEST_CASE("recycling keeps the suffixes of the strings that it keeps", "[budget]") {
-  Trained model(babble(1, 300'000));
-  CountTrie& counts = model.records().counts;
-  // The bar falls at a higher count each time.
-  for (uint64_t room = 1 << 20; room > 20'000; room -= room / 2) {
-    CAPTURE(room);
-    REQUIRE(keep_in_budget(model, model.records().clock->episodes, {.counts = room}));
-    REQUIRE(counts.pool().bytes() < room);
-    std::string text;
-    uint64_t orphans = 0;
-    walk_counts(counts, counts.root(), [&](const Children& siblings, uint32_t at, uint32_t length) {
-      text.resize(length);
-      text.back() = static_cast<char>(siblings.bytes[at]);
-      orphans += counts.find(text.substr(1)) == nullptr ? 1 : 0;
-      return true;
-    });
-    REQUIRE(orphans == 0);
-  }
-  CHECK(counts.size() > 100);
-}
-
-TEST_CASE("a string that is counted without its suffix is no context", "[budget]") {
-  Trained model("abcd abce abcd");
-  CountEditor(model.records().counts).prune([](std::string_view text, uint32_t, uint8_t&) {
-    return text != "bc";
-  });
-  const ByteModel bytes(model.records());
-  Context stepped;
-  bytes.step(bytes.context("ab"), 'c', stepped);
-  CHECK(stepped.depth == 1);
 }
 
 TEST_CASE("no counter overflows on a terabyte", "[budget]") {
@@ -96,13 +64,8 @@ TEST_CASE("no counter overflows on a terabyte", "[budget]") {
   Records& records = model.records();
   records.clock->episodes = records.clock->characters = kTera;
   records.vocabulary[records.vocabulary.find("a")].frequency = kTera / 2;
-  CountEditor(records.counts).prune([](std::string_view, uint32_t& count, uint8_t&) {
-    count = UINT32_MAX - 1;
-    return true;
-  });
   learner.read(same + "ba");
   learner.end_document();
-  CHECK(records.counts.find("aaaaaaaaa")->count == UINT32_MAX);
 
   learner.read(noise(100'000));
   learner.end_document();

@@ -8,7 +8,9 @@
 
 #include "engine/model/model.h"
 #include "store/files/format.h"
+#include "tests/support/faults.h"
 #include "tests/support/models.h"
+#include "tests/support/plain_counts.h"
 
 namespace catena::test {
 namespace {
@@ -40,19 +42,14 @@ TEST_CASE("a model of format 1 opens, holds what it held, and goes on learning",
   CHECK(node["groups"][0]["edges"][0]["text"] == "cé");
   CHECK(node["groups"][0]["edges"][0]["weight"] == Approx(0.01001).margin(1e-5));
 
-  std::map<std::string, uint32_t> counted;
-  for (const std::string& text : {read_file(scratch / "a"), read_file(scratch / "b")}) {
-    for (size_t at = 0; at < text.size(); ++at)
-      for (size_t size = 1; size <= 9 && at + size <= text.size(); ++size)
-        ++counted[text.substr(at, size)];
-  }
   const Model model(scratch / "m");
-  const CountTrie& counts = model.records().counts;
-  CHECK(counts.size() == counted.size());
-  CHECK(std::ranges::all_of(counted, [&](const auto& string) {
-    const CountNode* found = counts.find(string.first);
-    return found != nullptr && found->count == string.second;
-  }));
+  const Counts& counts = model.records().counts;
+  // Format 1 did not count the first line of a document among the starts of lines.
+  AllCounts found = all_counts(counts);
+  AllCounts expected = plain_counts(counts, {read_file(scratch / "a"), read_file(scratch / "b")});
+  CHECK(found.back().size() > expected.back().size() - 16);
+  found.back() = expected.back() = {};
+  CHECK((found == expected));
 
   scratch.write("more.csv", rows(101, 4));
   const std::string predict = "cattask predict m level more.csv";
@@ -60,10 +57,59 @@ TEST_CASE("a model of format 1 opens, holds what it held, and goes on learning",
 
   scratch.write("c", babble(3, 1'000));
   const auto grown = scratch.must("cattrain m a b c --json").json();
-  CHECK(grown["skipped_bytes"] == counts.bytes_counted());
+  CHECK(grown["skipped_bytes"] == counts.totals().bytes);
   CHECK(grown["episodes"] > totals["episodes"]);
   scratch.must("cattask learn m level more.csv --add && catstore verify m");
   CHECK(scratch.must(predict).out == "high\nlow\nhigh\nlow\n");
+}
+
+// format-1-kinds.tar.zst was written by release 0.1.0 too. `paper` has gaps between its ids, the
+// task `second` has borrowed from `first`, and `stopped` was interrupted in 300 copies of `c`.
+TEST_CASE("every kind of model of format 1 opens whole, and so does its export", "[fixture]") {
+  Scratch scratch;
+  scratch.must(std::format("tar -xf '{}/format-1-kinds.tar.zst'", kFolder));
+  const std::string files = scratch.must("md5sum {paper,tasks}/{*.arena,*/data.mdb}").out;
+  for (const std::string name : {"paper", "tasks"}) {
+    scratch.must(std::format("catstore verify {0} && catstore import new-{0} {0}.catena", name));
+    CHECK((export_of(scratch / ("new-" + name)) == export_of(scratch / name)));
+  }
+  const auto paper = scratch.must("catinspect paper --json").json();
+  CHECK(paper["categories"] == 24);
+  CHECK(paper["edges"] == 561);
+  CHECK(paper["settings"]["compose"] == "bound:3");
+  CHECK(scratch.must("cattask predict tasks second new.csv").out == read_file(scratch / "answers"));
+  CHECK(scratch.must("md5sum {paper,tasks}/{*.arena,*/data.mdb}").out ==
+        files);  // readers write nothing
+
+  CHECK_THAT(scratch.must("catstore compact tasks").err, Catch::Contains("upgrading"));
+  CHECK(scratch.must("catstore compact tasks").err.empty());
+  CHECK((export_of(scratch / "tasks") == export_of(scratch / "new-tasks")));
+  CHECK(scratch.must("cattask predict tasks second new.csv").out == read_file(scratch / "answers"));
+
+  scratch.must("for i in $(seq 300); do cat c; done > long");
+  CHECK_THAT(scratch.must("cattrain stopped long").err, Catch::Contains("upgrading"));
+  const std::string text = read_file(scratch / "long");
+  CHECK(Model(scratch / "stopped").records().counts.totals().bytes == text.size());
+  CHECK(scratch.must("catinspect stopped 'a ' --json").json()["count"] ==
+        occurrences_in(text, "a "));
+  scratch.must("catstore verify stopped");
+}
+
+TEST_CASE("an upgrade leaves the old format or the new, whatever fails", "[fixture][faults]") {
+  Scratch scratch;
+  scratch.must(std::format(
+      "mkdir disk && tar -xf '{}/format-1.tar.zst' -C disk m && cp -r disk start", kFolder));
+  const std::string whole = export_of(scratch / "disk/m");
+  const auto check = [&](bool finished) {
+    REQUIRE((export_of(scratch / "disk/m") == whole));
+    if (finished)
+      REQUIRE_FALSE(Records::is_format_1(Snapshot(scratch / "disk/m").region("totals")));
+  };
+  const std::string command = "catstore compact disk/m";
+  CHECK(fail_each_call(scratch, command, [&](const Outcome& run) { check(run.status == 0); }) > 10);
+  copy_tree(scratch / "start", scratch / "disk");
+  CHECK(cut_power_everywhere(scratch, command, [&](const PowerCut& cut) { check(cut.finished); }) >
+        10);
 }
 
 // Run by name, once for each new format.

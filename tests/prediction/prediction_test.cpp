@@ -41,7 +41,8 @@ TEST_CASE("the next byte's probabilities sum to 1", "[prediction]") {
     const TextScorer start(model.records(), before);
     double sum = 0, least = 1;
     for (int byte = 0; byte < 256; ++byte) {
-      const double probability = TextScorer(start).read(byte);
+      const double probability =
+          std::exp2(-TextScorer(start).read(std::string(1, static_cast<char>(byte))));
       sum += probability;
       least = std::min(least, probability);
     }
@@ -49,6 +50,33 @@ TEST_CASE("the next byte's probabilities sum to 1", "[prediction]") {
     CHECK(sum == Approx(1).margin(1e-4));
     CHECK(least > 0);
   }
+}
+
+TEST_CASE("scoring in batches gives what a search gives a byte at a time", "[prediction]") {
+  Trained model(story(1, 300), {{"order", GENERATE("1", "4", "8", "16")}});
+  const std::string text = story(900, 20) + noise(50), before = GENERATE("", "a\nSi");
+  std::vector<float> bits(text.size());
+  const ByteModel bytes(model.records());
+  if (GENERATE(false, true) && model.settings().order > ShortContextCache::kLength)
+    model.records().cache = std::make_shared<ShortContextCache>();
+  TextScorer(model.records(), before).read(text, bits);
+  History history = History::of_line(before);
+  for (size_t at = 0; at < text.size(); history = history.after(text[at++])) {
+    const Context context = bytes.look_up(history);
+    float probability = bytes.probability(context, text[at]);
+    if (ByteModel::may_end_line(text[at])) {
+      const float other = bytes.probability(context, ByteModel::other_ending(text[at]));
+      probability = bytes.with_line_ends(history.column, text[at], probability, other);
+    }
+    if (bits[at] != Approx(-std::log2(probability)).margin(1e-4)) FAIL("differs at " << at);
+  }
+  CHECK(std::ranges::max(bits) > 8);
+}
+
+TEST_CASE("fill gives as many candidates as are asked for, where there are so many",
+          "[prediction]") {
+  const Trained model(story(1, 1500));
+  CHECK(GapFiller(model).fill("ba ", " ke", 100).size() == 100);
 }
 
 TEST_CASE("fill, given only the two sides of each gap, gives the evaluation's answers",
@@ -85,9 +113,7 @@ TEST_CASE("an evaluation depends neither on threads nor on how the text arrives"
   CHECK(tally.matched_in_top == expected.matched_in_top);
   CHECK(tally.keys_saved == expected.keys_saved);
 
-  TextScorer scorer(model.records(), "");
-  double bits = 0;
-  for (const char byte : text) bits -= std::log2(scorer.read(byte));
+  const double bits = TextScorer(model.records(), "").read(text);
   CHECK(tally.bits == Approx(bits));
   CHECK(expected.bits == Approx(bits));
 }
@@ -108,8 +134,8 @@ TEST_CASE("a miss names what was predicted, even a word that is no category", "[
   const Trained model(story(1, 1500));
   REQUIRE_FALSE(model.knows("Timothy"));
   GapFiller filler(model);
-  TargetResults targets(model);
-  targets.add({"Sir ", " slept.", {}, {}}, "T", filler.fill("Sir ", " slept.", 1));
+  TargetResults targets;
+  targets.add(model, {"Sir ", " slept.", {}, {}}, "T", filler.fill("Sir ", " slept.", 1));
   CHECK(targets.worst(1).at(0).miss.predicted == "Timothy");
 }
 

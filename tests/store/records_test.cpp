@@ -4,7 +4,6 @@
 #include <set>
 
 #include "engine/model/model.h"
-#include "store/records/checks.h"
 #include "tests/support/models.h"
 
 namespace catena::test {
@@ -49,42 +48,6 @@ TEST_CASE("the vocabulary finds the longest match as categories come and go", "[
     CHECK(wrong == 0);
     CHECK(vocabulary.size() == known.size());
   }
-}
-
-TEST_CASE("the count trie holds each short string's count and breadth", "[records]") {
-  const size_t order = GENERATE(1, 3, 8, 16);
-  std::mt19937_64 random(order);
-  MutableModel model(Store::in_memory(), {{"order", std::to_string(order)}});
-  CountTrie& counts = model.records().counts;
-  const std::string text = babble(1, 6000) + noise(1500) + std::string(700, 'a');
-  for (size_t done = 0; done < text.size();) {
-    const size_t end = std::min(done + 1 + random() % (1 << random() % 12), text.size());
-    counts.count(std::string_view(text).substr(0, end), done);
-    done = end;
-  }
-
-  struct Expected {
-    uint32_t count = 0;
-    std::set<int> bytes_before;
-  };
-  std::map<std::string, Expected> strings;
-  for (size_t start = 0; start < text.size(); ++start) {
-    for (size_t length = 1; length <= std::min(order + 1, text.size() - start); ++length) {
-      Expected& expected = strings[text.substr(start, length)];
-      ++expected.count;
-      if (length <= order) expected.bytes_before.insert(start > 0 ? text[start - 1] : 256);
-    }
-  }
-  size_t wrong = 0;
-  for (const auto& [string, expected] : strings) {
-    const Children siblings = counts.children(*counts.find(string.substr(0, string.size() - 1)));
-    const uint32_t place = siblings.find(string.back());
-    wrong += place == siblings.size || siblings.nodes[place].count != expected.count ||
-             siblings.breadths[place] != expected.bytes_before.size();
-  }
-  CHECK(wrong == 0);
-  CHECK(counts.size() == strings.size());
-  check_counts(counts);
 }
 
 }  // namespace catena::test

@@ -31,7 +31,7 @@ uint32_t number(CategoryId id) { return static_cast<uint32_t>(id); }
 
 void for_each_category(const Model& model, const InputTick& on_progress,
                        const std::function<void(CategoryId)>& visit) {
-  const uint64_t bytes = counted_bytes(model.records()) - counted_bytes(model.records().counts);
+  const uint64_t bytes = counted_bytes(model.records()) - model.records().counts.bytes();
   const uint64_t limit = model.vocabulary().id_limit();
   model.vocabulary().for_each([&](CategoryId id) {
     visit(id);

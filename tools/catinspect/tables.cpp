@@ -92,7 +92,9 @@ void print_table(const NodeReport& node) {
     print_field("segments as", listed(node.segments, " "));
     print_field("near it", listed(node.near, 0));
   }
-  if (node.count) print_field("occurs", with_commas(*node.count) + " times in the text learned");
+  if (node.count)
+    print_field("occurs", (node.count_is_exact ? "" : "at least ") + with_commas(*node.count) +
+                              " times in the text learned");
   print_field("followed by", listed(node.next_characters, 0));
   print_field("goes on with", listed(node.next, 3));
   print_field("most like", listed(node.similar, 2));

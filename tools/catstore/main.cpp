@@ -19,7 +19,10 @@ namespace catena {
 namespace {
 
 void run_verify(const Tool& tool, const std::string& model) {
-  const std::vector<std::string> problems = verify(model);
+  Progress progress(tool.quiet());
+  const std::vector<std::string> problems =
+      verify(model, [&](const InputProgress& done) { progress.update(done); });
+  progress.clear();
   if (tool.json()) {
     print_json({{"ok", problems.empty()}, {"problems", problems}});
   } else if (problems.empty()) {
@@ -30,6 +33,7 @@ void run_verify(const Tool& tool, const std::string& model) {
 }
 
 void report(const Tool& tool, const Compaction& files, Json json, const std::string& line) {
+  if (files.upgraded) tool.say(kUpgradeRemark);
   json["bytes_before"] = files.bytes_before;
   json["bytes_after"] = files.bytes_after;
   json["readers"] = files.readers;
@@ -41,7 +45,10 @@ void report(const Tool& tool, const Compaction& files, Json json, const std::str
 }
 
 void run_compact(const Tool& tool, const std::string& model) {
-  const Compaction files = compact(model);
+  Progress progress(tool.quiet());
+  const Compaction files =
+      compact(model, {}, [&](const InputProgress& done) { progress.update(done); });
+  progress.clear();
   report(tool, files, Json::object(),
          std::format("{}: {} bytes, from {}", model, with_commas(files.bytes_after),
                      with_commas(files.bytes_before)));
@@ -58,26 +65,31 @@ std::string text_from_standard_input(const std::string& model, const InputOption
 }
 
 void run_forget(const Tool& tool, const std::string& model, const std::string& text) {
-  const Forgotten gone = forget(model, text);
+  Progress progress(tool.quiet());
+  const Forgotten gone =
+      forget(model, text, [&](const InputProgress& done) { progress.update(done); });
+  progress.clear();
   report(
       tool, gone.files,
       {{"categories", gone.categories},
        {"edges", gone.edges},
        {"counts", gone.counts},
        {"uncounted", gone.uncounted},
-       {"common_lines", gone.common_lines},
+       {"longest_run", gone.longest_run},
+       {"is_gone", gone.is_gone},
        {"still_in", gone.still_in}},
       std::format("{}: removed {} categories, {} edges and {} counted strings", model,
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
-  if (!tool.json() && !gone.common_lines.empty())
-    print_line(std::format(
-        "these lines stay, being common outside the text too: {}; to remove one, forget it alone",
-        joined(gone.common_lines)));
+  if (!tool.json())
+    print_line(std::format("the longest run of it that the model still predicts has {} characters",
+                           gone.longest_run));
   if (!tool.json() && gone.uncounted)
     print_line(
         "the model did not know this text as a whole: it was never learned, is gone already, or is "
         "spelled otherwise. Give one secret alone, and check its case, quotes and --encoding");
   flush_output();
+  if (!gone.is_gone)
+    throw Error("{}: still predicts too much of the text; train a new model without it", model);
   if (!gone.still_in.empty())
     throw Error(
         "{}: the text, or its words, are still in {}; remove that task with cattask remove, then "

@@ -101,6 +101,7 @@ Json json_of(const NodeReport& node) {
   value["is_category"] = node.category.has_value();
   value["frequency"] = node.category ? node.category->frequency : node.count.value_or(0);
   value["count"] = node.count ? Json(*node.count) : Json();
+  value["count_is_exact"] = node.count_is_exact;
   value["groups"] = Json::array();
   if (node.category) {
     const CategoryReport& category = *node.category;

@@ -5,7 +5,6 @@
 #include "engine/upkeep/exchange/item_stream.h"
 #include "store/catalogue/message.h"
 #include "store/files/format.h"
-#include "store/records/count_editor.h"
 
 namespace catena {
 namespace {
@@ -31,12 +30,15 @@ void write_header(const Model* model, Item::Header::Builder header) {
   for (unsigned i = 0; i < outcomes.size(); ++i)
     outcomes.set(i, std::bit_cast<uint16_t>(records.outcomes[i]));
 
-  const auto cells = records.fitted();
-  auto fitted = header.initFitted(cells.size());
-  for (unsigned i = 0; i < cells.size(); ++i)
-    fitted.set(i, {reinterpret_cast<const kj::byte*>(cells[i].data()), cells[i].size()});
-  header.setBytesCounted(records.counts.bytes_counted());
-  header.setDistinctBytes(records.counts.root().fanout);
+  auto fitted = header.initFitted(records.fitted().size());
+  for (unsigned i = 0; const auto& [name, values] : records.fitted()) {
+    fitted[i].setName(std::string(name));
+    fitted[i++].setValues({values.data(), values.size()});
+  }
+  header.setLengthenings(records.lengths->lengthenings);
+  header.setHoldsLength(records.lengths->held != 0);
+  header.setBytesCounted(records.counts.totals().bytes);
+  header.setCountsPruned(records.counts.totals().pruned != 0);
 }
 
 void write_group(const EdgeGraph& graph, const EdgeGroup& group,
@@ -57,7 +59,6 @@ void write_category(const Records& records, CategoryId id, schema::ExportCategor
   if (static_cast<uint64_t>(id) < followers.id_limit())
     write_group(followers, *followers.groups(id), to.initFollowers());
   const Category& category = records.vocabulary[id];
-  if (category.is_free()) return;
   to.setText(as_data(records.vocabulary.text(id)));
   to.setSplit(category.split);
   to.setCreated(category.created);
@@ -96,31 +97,38 @@ void write(kind::Categories, const Records& records, ItemWriter& writer, const O
 }
 
 void write(kind::Counts, const Records& records, ItemWriter& writer, const OnShare& on_share) {
-  const CountTrie& trie = records.counts;
-  std::string bytes, breadths;
-  std::vector<uint32_t> counts;
-  std::vector<uint16_t> fanouts;
-  uint64_t left = trie.size();
-  walk_counts(trie, trie.root(), [&](const Children& siblings, uint32_t place, uint32_t) {
-    const CountNode node = siblings.nodes[place];
-    bytes += static_cast<char>(siblings.bytes[place]);
-    breadths += static_cast<char>(siblings.breadths[place]);
-    counts.push_back(uint32_t{node.count});
-    fanouts.push_back(uint16_t{node.fanout});
-    if (--left > 0 && bytes.size() < kItemBytes / 8) return true;
-    writer.write([&](Item::Builder item) {
-      auto to = item.initCounts();
-      to.setLastBytes(as_data(bytes));
-      to.setBreadths(as_data(breadths));
-      to.setCounts({counts.data(), counts.size()});
-      to.setFanouts({fanouts.data(), fanouts.size()});
+  const Counts& counts = records.counts;
+  uint64_t done = 0;
+  for (uint32_t table = 0; table < counts.tables(); ++table) {
+    const uint32_t length = counts.length_of(table);
+    std::vector<char> texts(kItemBytes + kMaxOrder);
+    std::string more_successors, bytes;
+    std::vector<uint32_t> numbers;
+    uint64_t left = counts.contexts(table);
+    counts.walk(table, [&](ContextBytes context, Counts::Entry entry) {
+      const size_t before = bytes.size();
+      counts.for_each_successor(entry, [&](uint8_t byte, uint32_t count) {
+        bytes += static_cast<char>(byte);
+        numbers.push_back(count);
+      });
+      write_text(context, length, &texts[more_successors.size() * length]);
+      more_successors += static_cast<char>(bytes.size() - before - 1);
+      if (--left > 0 && bytes.size() < kItemBytes / kMaxOrder) return;
+      writer.write([&](Item::Builder item) {
+        auto to = item.initContexts();
+        to.setLength(length);
+        to.setStartLines(table == counts.line_start_table());
+        to.setAll(counts.contexts(table));
+        to.setTexts(as_data({texts.data(), more_successors.size() * length}));
+        to.setMoreSuccessors(as_data(more_successors));
+        to.setBytes(as_data(bytes));
+        to.setCounts({numbers.data(), numbers.size()});
+      });
+      on_share(static_cast<double>(done += bytes.size()) / counts.size());
+      more_successors = bytes = "";
+      numbers.clear();
     });
-    on_share(1 - static_cast<double>(left) / trie.size());
-    bytes = breadths = "";
-    counts.clear();
-    fanouts.clear();
-    return true;
-  });
+  }
 }
 
 void write_pieces(std::string_view name, std::string_view bytes,

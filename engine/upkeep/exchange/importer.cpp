@@ -55,8 +55,11 @@ void Importer::take(Item::Reader item) {
       return;
     case Item::FREE_IDS:
       return;  // the empty categories say the same
-    case Item::COUNTS:
-      return take_counts(item.getCounts());
+    case Item::CONTEXTS:
+      if (!contexts_) throw CorruptData("it has counts that its header rules out");
+      return contexts_->take(item.getContexts());
+    case Item::STRINGS:
+      return take_strings(item.getStrings());
     case Item::LOG_ENTRY:
       return take_piece(item.getLogEntry(), false);
     case Item::VALUE:
@@ -84,26 +87,38 @@ void Importer::take_header(Item::Header::Reader header) {
   for (unsigned i = 0; i < outcomes.size(); ++i)
     records().outcomes[i] = std::bit_cast<Outcome>(outcomes[i]);
 
-  const auto cells = records().fitted();
-  const auto fitted = header.getFitted();
-  for (unsigned i = 0; i < cells.size(); ++i) {
-    if (fitted.size() != cells.size() || fitted[i].size() != cells[i].size())
-      throw CorruptData("its fitted numbers are miscounted");
-    std::memcpy(cells[i].data(), fitted[i].begin(), cells[i].size());
+  Counts& counts = records().counts;
+  counts.totals() = {header.getBytesCounted(), header.getCountsPruned() ? 1U : 0U};
+  if (header.getFormat() == 1) {
+    std::vector<std::string_view> cells;
+    for (const auto cell : header.getFormat1Fitted()) cells.push_back(as_view(cell));
+    format1::read_fitted(cells, records());
+    strings_.emplace(counts.order(), header.getFormat1DistinctBytes());
+  } else {
+    take_fitted(header);
+    contexts_.emplace(counts);
   }
-  counts_.emplace(records().counts).begin(header.getBytesCounted(), header.getDistinctBytes());
 }
 
-void Importer::take_counts(Item::Counts::Reader from) {
+void Importer::take_fitted(Item::Header::Reader header) {
+  const auto runs = header.getFitted();
+  for (unsigned i = 0; const auto& [name, values] : records().fitted()) {
+    if (i == runs.size() || as_view(runs[i].getName()) != name ||
+        runs[i].getValues().size() != values.size())
+      throw CorruptData("its fitted numbers are miscounted");
+    for (auto to = values.begin(); const float value : runs[i++].getValues()) *to++ = value;
+  }
+  records().lengths->lengthenings = header.getLengthenings();
+  records().lengths->held = header.getHoldsLength() ? 1 : 0;
+}
+
+void Importer::take_strings(Item::Strings::Reader from) {
   const auto bytes = from.getLastBytes();
-  const auto breadths = from.getBreadths();
   const auto counts = from.getCounts();
-  const auto fanouts = from.getFanouts();
-  if (!counts_ || breadths.size() != bytes.size() || counts.size() != bytes.size() ||
-      fanouts.size() != bytes.size())
+  const auto children = from.getChildren();
+  if (!strings_ || counts.size() != bytes.size() || children.size() != bytes.size())
     throw CorruptData("its counts have the wrong shape");
-  for (unsigned i = 0; i < bytes.size(); ++i)
-    counts_->append(bytes[i], breadths[i], counts[i], fanouts[i]);
+  for (unsigned i = 0; i < bytes.size(); ++i) strings_->append(bytes[i], counts[i], children[i]);
 }
 
 void Importer::take_category(schema::ExportCategory::Reader from) {
@@ -145,13 +160,13 @@ MutableModel* Importer::finish() {
     store_.checkpoint("");
     return nullptr;
   }
-  if (!counts_->is_complete()) throw CorruptData("some of its counts are missing");
+  strings_ ? strings_->add_to(records().counts) : contexts_->finish();
   if (!gaps_.empty()) {
     check_graphs(std::as_const(records()).graphs(), records().vocabulary);
     for (const Token& token : model_->stream().window)
       if (std::to_underlying(token.category) >= records().vocabulary.id_limit())
         throw CorruptData("the window does not fit the categories");
-    remove_categories(*model_,
+    remove_categories(records(), model_->stream(),
                       [&](CategoryId id) { return std::ranges::binary_search(gaps_, id); });
   }
   check_model(*model_);

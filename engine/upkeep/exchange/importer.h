@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/format1.h"
 #include "engine/model/model.h"
+#include "engine/upkeep/exchange/contexts_reader.h"
 #include "schema/capnp_prelude.h"
 #include "schema/export.capnp.h"
-#include "store/records/count_editor.h"
 
 namespace catena {
 
@@ -24,14 +25,16 @@ class Importer {
  private:
   void take_header(schema::ExportItem::Header::Reader header);
   void take_category(schema::ExportCategory::Reader from);
-  void take_counts(schema::ExportItem::Counts::Reader from);
+  void take_fitted(schema::ExportItem::Header::Reader header);
+  void take_strings(schema::ExportItem::Strings::Reader from);
   void take_piece(schema::ExportItem::Piece::Reader piece, bool is_value);
   Records& records();
   Store& store() { return model_ ? model_->store() : store_; }
 
   Store store_;  // until the model takes it
   std::optional<MutableModel> model_;
-  std::optional<CountEditor> counts_;
+  std::optional<ContextsReader> contexts_;
+  std::optional<format1::CountsReader> strings_;  // in place of that
   bool has_header_ = false;
   std::vector<CategoryId> gaps_;
   std::string pieces_;

@@ -42,6 +42,8 @@ ItemWriter::ItemWriter(ByteSink sink)
       buffer_(ZSTD_CStreamOutSize(), '\0') {
   if (!zstd_) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_checksumFlag, 1);
+  // Contexts come in no useful order, so higher levels take much longer and gain little.
+  ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_compressionLevel, 1);
 }
 
 void ItemWriter::write(const std::function<void(schema::ExportItem::Builder)>& fill) {

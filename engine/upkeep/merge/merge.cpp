@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <deque>
+#include <ranges>
 #include <utility>
 
+#include "engine/contexts/pruning.h"
 #include "engine/learning/composer.h"
 #include "engine/model/budget.h"
 #include "engine/model/record_kinds.h"
@@ -12,7 +14,6 @@
 #include "engine/upkeep/merge/shared_vocabulary.h"
 #include "store/files/format.h"
 #include "store/names.h"
-#include "store/records/count_sum.h"
 
 namespace catena {
 namespace {
@@ -47,25 +48,9 @@ class Merger {
     const uint64_t own = from.clock->episodes;
     if (own == 0) return;
     const auto share = static_cast<float>(static_cast<double>(own) / into_.clock->episodes);
-    const auto blend = [&](float& mean, float value) { mean += share * (value - mean); };
-    const auto blend_all = [&](auto& means, const auto& values) {
-      for (size_t i = 0; i < means.size(); ++i) blend(means[i], values[i]);
-    };
-    for (size_t row = 0; row < from.smoothing->shifts.size(); ++row) {
-      auto& means = into_.smoothing->shifts[row];
-      for (size_t i = 0; i < means.size(); ++i) {
-        blend(means[i].discount, from.smoothing->shifts[row][i].discount);
-        blend(means[i].strength, from.smoothing->shifts[row][i].strength);
-      }
-    }
-    blend_all(into_.line_ends->log_odds, from.line_ends->log_odds);
-    blend_all(into_.line_ends->evidence, from.line_ends->evidence);
-    blend_all(into_.rank_weights->shifts, from.rank_weights->shifts);
-    blend_all(into_.rank_weights->evidence, from.rank_weights->evidence);
-    blend_all(into_.lengths->targets, from.lengths->targets);
-    blend(into_.lengths->all_targets, from.lengths->all_targets);
-    blend_all(into_.lengths->easy, from.lengths->easy);
-    blend(into_.lengths->samples, from.lengths->samples);
+    for (const auto& [means, values] : std::views::zip(into_.fitted(), from.fitted()))
+      for (auto [mean, value] : std::views::zip(means.second, values.second))
+        mean += share * (value - mean);
   }
 
   // Categories are the same if their texts are.
@@ -107,9 +92,9 @@ class Merger {
 
   void add(kind::Counts, const Records& from, const OnShare& on_share) {
     const uint64_t limit = counted_limit(merged_.settings().memory);
-    const uint64_t rest = counted_bytes(into_) - counted_bytes(into_.counts);
+    const uint64_t rest = counted_bytes(into_) - into_.counts.bytes();
     const uint64_t room = limit - std::min(limit, rest);
-    CountSum::add(into_.counts, from.counts, room / CountTrie::kSlotBytes, on_share);
+    merge_counts(into_.counts, from.counts, room, on_share);
     keep_in_budget(merged_, episodes_);
   }
 
@@ -207,6 +192,7 @@ HistoryPoint merge_models(std::span<const std::string> models, const std::filesy
     });
   }
 
+  records.pack();
   const HistoryPoint point = history_point(records, passes);
   merged.store().append(kHistoryLog, encode(point));
   merged.checkpoint();

@@ -69,7 +69,8 @@ function heading(node) {
 }
 
 function facts(node) {
-  const occurs = node.count !== null && ['times in the text learned', whole(node.count)];
+  const least = node.count_is_exact ? '' : ', at least';
+  const occurs = node.count !== null && [`times in the text learned${least}`, whole(node.count)];
   if (!node.is_category) return occurs && figures([occurs]);
   return figures([['times seen as one unit', whole(node.frequency)], occurs,
                   ['length', whole(node.length)],
@@ -81,7 +82,7 @@ function facts(node) {
 function doubt(node) {
   if (node.is_category || node.count > 0) return null;
   const guess = node.next.length > 0 && ' What may follow it is a guess from its last few letters.';
-  return html('p.doubt', {}, node.count === 0
+  return html('p.doubt', {}, node.count === 0 && node.count_is_exact
     ? 'This text never occurred in what the model learned, or has been forgotten.'
     : 'The model cannot tell whether this text occurred: it keeps no count of it.', guess);
 }

@@ -86,6 +86,7 @@ class Node(Entry):
     is_category: bool
     frequency: int
     count: int | None
+    count_is_exact: bool
     groups: list[EdgeGroup]
     next: list[Candidate]
     next_characters: list[dict[str, Any]]
