@@ -99,6 +99,10 @@ struct TrainingSet {
   }
   examples @0 :Examples;
   duals @1 :List(Dual);
+  # 0.1.0 wrote none of these: all its rows are in use, and of batch 1.
+  setAside @2 :Examples;
+  batches @3 :List(UInt32);
+  setAsideBy @4 :List(UInt32);
 }
 
 struct TaskOptions {
@@ -145,4 +149,10 @@ struct Header {
   reliable @19 :Bool;
   contributions @20 :List(Contribution);
   meanExtraBound @21 :Float64;
+  # 0.1.0 wrote none of these.
+  rowsSetAside @22 :UInt64;
+  lastBatch @23 :UInt32 = 1;
+  priors @24 :List(Float64);
+  sharpness @25 :Float64;
+  priorWeight @26 :Float64;
 }

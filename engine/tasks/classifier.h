@@ -10,7 +10,7 @@ namespace catena::tasks {
 
 // A feature that raised a label's score, and by how much.
 struct Evidence {
-  enum class Kind { column, word, category };
+  enum class Kind { column, word, category, ngram };
   Kind kind;
   std::string text;
   double weight;
@@ -20,7 +20,12 @@ struct Prediction {
   uint32_t label;  // among the task's classes
   double score;    // see class_scores(); 1 is the margin
   std::vector<Evidence> evidence;
-  std::vector<double> class_scores;  // the same score for every class
+  std::vector<double> class_scores;     // the same score for every class
+  double familiarity = 1;               // falls to 0 for a text in which the task knows nothing
+  std::vector<double> probabilities{};  // of every class; empty unless the task is calibrated
+
+  // Up to `most` classes, the most probable first. Requires probabilities.
+  std::vector<uint32_t> ranking(size_t most) const;
 };
 
 // A task made ready to run. It needs no model and no vocabulary.
@@ -40,6 +45,7 @@ class Classifier {
   Confusion score(const Examples& examples) const;
 
  private:
+  std::vector<double> familiarities(const Examples& examples, const Table& table) const;
   std::vector<Evidence> explain(Row row, uint32_t label, size_t most) const;
 
   Task task_;

@@ -56,7 +56,7 @@ std::vector<uint32_t> rows_to_keep(const Examples& all, std::span<const uint32_t
   }
 
   // `agreeing` has seen the labels it would be tested on, so the other two settle whether to
-  // forget.
+  // set any aside.
   const auto accuracy = [&](std::span<const uint32_t> kept) {
     return cross_validate(all, added, kept, settings, solver).balanced_accuracy();
   };

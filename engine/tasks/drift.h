@@ -12,7 +12,7 @@ struct Drift {
   bool detected = false;
   double error = 0;                // of the stored task on the added rows of its classes
   double expected_error = 0;       // on earlier rows; if there is drift, when they are held out
-  std::vector<uint32_t> outdated;  // earlier rows that the task does better without, in order
+  std::vector<uint32_t> outdated;  // earlier rows to set aside, in order
 };
 
 // `all` holds the stored task's rows and then the added ones, with their features counted.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/tasks/calibrate.h"
 #include "engine/tasks/screening.h"
 #include "engine/tasks/storage/model_categories.h"
 #include "engine/tasks/transfer/methods.h"
@@ -48,9 +49,25 @@ void describe_rows(const Examples& examples, const FeatureSpace& space, TaskSumm
     summary.highest_index = std::max<uint64_t>(summary.highest_index, std::stoull(name));
 }
 
-Borrowing borrow(Transfer method, const Target& target, std::span<const SourceTask> tasks) {
-  if (method == Transfer::whole) return transfer_whole(target, tasks);
-  return target.examples.is_text() ? enrich_features(target, tasks) : blend_kernels(target, tasks);
+std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
+                                        const Borrowing& borrowing) {
+  const double total = std::accumulate(borrowing.weights.begin(), borrowing.weights.end(), 0.0);
+  std::vector<Contribution> all;
+  for (size_t i = 0; i < tasks.size(); ++i)
+    all.push_back({tasks[i].name,
+                   borrowing.borrowed ? "" : "the rows are explained better without it",
+                   total > 0 ? borrowing.weights[i] / total : 0});
+  return all;
+}
+
+// `outdated` are places among the rows in use, in order. The last batch displaces them.
+void set_aside(TrainingSet& training_set, std::span<const uint32_t> outdated) {
+  if (training_set.examples.is_text()) training_set.examples.table = {};
+  std::vector<RowOrigin> origins = training_set.origins;
+  for (uint32_t place = 0, batch = training_set.last_batch(); RowOrigin& origin : origins)
+    if (origin.set_aside_by == 0 && std::ranges::binary_search(outdated, place++))
+      origin.set_aside_by = batch;
+  training_set = TrainingSet::divide(training_set.all_rows(), std::move(origins));
 }
 
 }  // namespace
@@ -59,16 +76,28 @@ Learned TaskLearner::learn(const std::string& name, Examples examples, const Tas
                            std::span<const std::string> excluded) const {
   check(options);
   if (examples.classes.size() < 2) throw Error("a task needs rows of two classes or more");
+  std::vector<RowOrigin> origins(examples.size());
+  auto learned =
+      relearn(name, {std::move(examples), {}, {}, std::move(origins)}, options, excluded);
+  if (!learned)
+    throw Error("the rows of \"{}\" have no words or values to learn from; check the input", name);
+  return std::move(*learned);
+}
+
+std::optional<Learned> TaskLearner::relearn(const std::string& name, TrainingSet training_set,
+                                            const TaskOptions& options,
+                                            std::span<const std::string> excluded) const {
+  Examples& examples = training_set.examples;
+  training_set.duals.clear();
   count_features(examples);
+  if (examples.classes.size() < 2 || examples.table.rows.entries.empty()) return std::nullopt;
   TaskSummary summary;
   summary.name = name;
   summary.options = options;
   summary.settings = choose_settings(examples, options.settings, solver_);
   summary.rows_when_tuned = examples.size();
   FeatureSpace space = fit_space(examples, summary.settings.scale);
-  if (space.features.empty())
-    throw Error("the rows of \"{}\" have no words or values to learn from; check the input", name);
-  return solve(std::move(summary), std::move(examples), std::move(space), {}, excluded);
+  return solve(std::move(summary), std::move(training_set), std::move(space), excluded);
 }
 
 Learned TaskLearner::add(const Task& task, TrainingSet training_set, const Examples& more,
@@ -76,17 +105,16 @@ Learned TaskLearner::add(const Task& task, TrainingSet training_set, const Examp
   check(changes);
   Examples& examples = training_set.examples;
   examples.append(more);
+  std::vector<RowOrigin>& origins = training_set.origins;
+  origins.resize(origins.size() + more.size(), {training_set.last_batch() + 1});
   if (examples.classes.size() > kMostClasses)
     throw Error("the added rows would give the task more than {} classes; check their labels",
                 kMostClasses);
   count_features(examples);
   const Drift drift = examine_drift(task, examples, solver_);
   if (!drift.outdated.empty()) {
-    std::vector<uint32_t> kept;
-    std::ranges::set_difference(first_rows(examples.size()), drift.outdated,
-                                std::back_inserter(kept));
-    examples = examples.select(kept);
-    training_set.duals.clear();
+    set_aside(training_set, drift.outdated);
+    count_features(examples);
   }
 
   TaskSummary summary = task.summary;
@@ -99,7 +127,7 @@ Learned TaskLearner::add(const Task& task, TrainingSet training_set, const Examp
   }
   FeatureSpace space = fit_space(examples, summary.settings.scale);
   if (!retune) keep_units(space, task.own->hypothesis.space);
-  Learned learned = solve(summary, std::move(examples), std::move(space), training_set.duals, {});
+  Learned learned = solve(summary, std::move(training_set), std::move(space), {});
   learned.drift = drift;
   return learned;
 }
@@ -123,13 +151,16 @@ void TaskLearner::count_features(Examples& examples) const {
   if (store_.model_exists())
     for (const std::string& category : categories_in(store_.model(), examples.texts))
       features.add_category(category);
+  features.add_ngrams_if_short(examples.texts);
   examples.table = features.count(examples.texts);
 }
 
-Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace space,
-                           std::span<const Dual> start,
+Learned TaskLearner::solve(TaskSummary summary, TrainingSet training_set, FeatureSpace space,
                            std::span<const std::string> excluded) const {
+  Examples& examples = training_set.examples;
   describe_rows(examples, space, summary);
+  summary.rows_set_aside = training_set.set_aside.size();
+  summary.last_batch = training_set.last_batch();
   const Settings& settings = summary.settings;
   const SparseRows rows = space.project(examples.table);
   const Target target{examples, space, rows, settings, solver_};
@@ -137,15 +168,19 @@ Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace 
   const Transfer method = screened.accepted.empty() ? Transfer::none : summary.options.method();
 
   FitHints hints;
-  hints.start = start;
+  hints.start = training_set.duals;
   Borrowing borrowing;
+  std::optional<SourcePool> pool;
   if (method == Transfer::selective) {
     RaisedBounds raised =
         transfer_selectively(target, screened.accepted, summary.options.threshold());
     hints.extra_bounds = std::move(raised.extra);
-    borrowing.contributions = std::move(raised.contributions);
+    summary.contributions = std::move(raised.contributions);
   } else if (method != Transfer::none) {
-    borrowing = borrow(method, target, screened.accepted);
+    borrowing = borrow(method, target, pool.emplace(sources_of(screened.accepted)));
+    summary.contributions = contributions(screened.accepted, borrowing);
+  } else {
+    summary.contributions.clear();
   }
   // A task that borrows also learns a hypothesis from its own rows alone. Later tasks use that one
   // as their source, so a source never depends on another.
@@ -155,7 +190,6 @@ Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace 
   summary.estimate = estimate_accuracy(examples, settings, solver_);
   summary.mean_extra_bound =
       std::accumulate(hints.extra_bounds.begin(), hints.extra_bounds.end(), 0.0) / rows.size();
-  summary.contributions = std::move(borrowing.contributions);
   std::ranges::stable_sort(summary.contributions, std::greater(), &Contribution::share);
   std::ranges::copy(screened.passed_over, std::back_inserter(summary.contributions));
 
@@ -164,9 +198,12 @@ Learned TaskLearner::solve(TaskSummary summary, Examples examples, FeatureSpace 
       Source{{std::move(space), std::move(own.expansion)},
              examples.select(examples.sample(examples.is_text() ? 0 : kSamplesOfClass)),
              ""});
-  return {{std::move(summary), std::move(source), std::move(borrowing.borrowed)},
-          {std::move(examples), std::move(own.duals)},
-          std::nullopt};
+  training_set.duals = std::move(own.duals);
+  Task task{std::move(summary), std::move(source), std::move(borrowing.borrowed)};
+  task.summary.from_0_1_0 = false;
+  if (probabilities_)
+    task.summary.calibration = calibrate(task, examples, solver_, pool ? &*pool : nullptr);
+  return {std::move(task), std::move(training_set), std::nullopt};
 }
 
 Learned learn_and_store(TaskStore& store, const std::string& name, const ExampleReader& read,
@@ -185,6 +222,29 @@ Learned learn_and_store(TaskStore& store, const std::string& name, const Example
       learner.add(stored, std::move(training_set), read(&stored.summary.layout), options);
   store.save(learned.task, learned.training_set, existing, &stored);
   return learned;
+}
+
+Learned restore_rows(TaskStore& store, const std::string& name, std::optional<uint32_t> undone,
+                     const SolverOptions& solver) {
+  TrainingSet training_set;
+  const Task stored = store.load(name, &training_set);
+  if (undone && (*undone == 0 || *undone > training_set.last_batch()))
+    throw UsageError("the task \"{}\" has no batch {}; its last is {}", name, *undone,
+                     training_set.last_batch());
+  std::vector<RowOrigin> origins = training_set.origins;
+  for (RowOrigin& origin : origins) {
+    if (!undone || origin.set_aside_by == undone) origin.set_aside_by = 0;
+    if (origin.batch == undone) origin.set_aside_by = origin.batch;
+  }
+  training_set = TrainingSet::divide(training_set.all_rows(), std::move(origins));
+  if (training_set.examples.classes.size() > kMostClasses)
+    throw Error("the restored rows would give the task more than {} classes", kMostClasses);
+  auto learned =
+      TaskLearner(store, solver).relearn(name, std::move(training_set), stored.summary.options);
+  if (!learned)
+    throw Error("without that batch, the task \"{}\" would have too little to learn from", name);
+  store.save(learned->task, learned->training_set, Existing::add, &stored);
+  return std::move(*learned);
 }
 
 }  // namespace catena::tasks

@@ -75,10 +75,11 @@ LifelongReport run_lifelong(TaskStore& store, std::vector<TaskData> tasks,
     arrange(task, seed);
   }
 
-  const TaskLearner learner(store, solver);
-  const auto learn = [&](size_t i, size_t rows, const TaskOptions& how, size_t known) {
-    return learner.learn(names[i], tasks[i].examples.select(first_rows(rows)), how,
-                         std::span(names).subspan(known));
+  const auto learn = [&](size_t i, size_t rows, const TaskOptions& how, size_t known,
+                         bool to_store = false) {
+    return TaskLearner(store, solver, to_store)
+        .learn(names[i], tasks[i].examples.select(first_rows(rows)), how,
+               std::span(names).subspan(known));
   };
   const auto test = [&](size_t i, Task task) {
     return Classifier(std::move(task)).score(*tasks[i].test);
@@ -91,10 +92,10 @@ LifelongReport run_lifelong(TaskStore& store, std::vector<TaskData> tasks,
     report.tasks.push_back({names[i], plan_curve(tasks[i].examples)});
     for (CurvePoint& point : report.tasks[i].curve) {
       point.alone = test(i, learn(i, point.rows, alone, i).task).balanced_accuracy();
-      const Learned learned = learn(i, point.rows, options, i);
+      const bool last = point.rows == tasks[i].examples.size();
+      const Learned learned = learn(i, point.rows, options, i, last);
       point.with_earlier = test(i, learned.task).balanced_accuracy();
-      if (point.rows == tasks[i].examples.size())
-        store.save(learned.task, learned.training_set, existing);
+      if (last) store.save(learned.task, learned.training_set, existing);
     }
   }
   for (size_t i = 0; i < tasks.size(); ++i) {

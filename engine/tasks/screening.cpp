@@ -1,7 +1,9 @@
 #include "engine/tasks/screening.h"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
+#include <map>
 #include <set>
 
 namespace catena::tasks {
@@ -76,6 +78,54 @@ void drop_other_vocabularies(Screening& screened, const FeatureSpace& target) {
   });
 }
 
+// Pearson's correlation between the two values of each pair.
+double correlation(const std::map<std::string_view, std::pair<double, double>>& pairs) {
+  double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+  for (const auto& [name, pair] : pairs) {
+    x += pair.first;
+    y += pair.second;
+    xx += pair.first * pair.first;
+    yy += pair.second * pair.second;
+    xy += pair.first * pair.second;
+  }
+  const double count = pairs.size();
+  return (count * xy - x * y) / std::sqrt((count * xx - x * x) * (count * yy - y * y));
+}
+
+// How alike two sets of rows are in which columns vary most: the correlation of the columns'
+// standard deviations. NaN if all the columns of one set vary alike.
+double spread_correlation(const Table& first, const Table& second) {
+  std::map<std::string_view, std::pair<double, double>> pairs;
+  for (const Table* table : {&first, &second}) {
+    const std::vector<Spread> spreads = column_spreads(table->rows, first_rows(table->rows.size()));
+    for (size_t i = 0; i < spreads.size(); ++i) {
+      auto& pair = pairs[table->names[i]];
+      (table == &first ? pair.first : pair.second) = std::sqrt(spreads[i].variance);
+    }
+  }
+  return correlation(pairs);
+}
+
+// Passes over sources whose columns mean something else: two halves of their own rows clearly agree
+// on which columns vary, and the target's rows do not agree with them.
+void drop_other_columns(Screening& screened, const Examples& target) {
+  constexpr double kUnrelated = 0.12, kClearlyRelated = 0.5, kStandardErrors = 5;
+  std::erase_if(screened.accepted, [&](const SourceTask& task) {
+    const Examples& samples = task.source->samples;
+    const double across = spread_correlation(samples.table, target.table);
+    if (!(across < kUnrelated)) return false;
+    std::vector<uint32_t> halves[2];
+    for (uint32_t row = 0; row < samples.size(); ++row) halves[row % 2].push_back(row);
+    const double within =
+        spread_correlation(samples.select(halves[0]).table, samples.select(halves[1]).table);
+    const double errors = (within - across) * std::sqrt(samples.table.names.size());
+    if (!(within > kClearlyRelated && errors > kStandardErrors)) return false;
+    screened.passed_over.push_back(
+        {task.name, "its columns seem to mean something else: other ones vary in its rows"});
+    return true;
+  });
+}
+
 // Keeps the tasks whose outputs best separate the classes.
 void keep_most_separating(Screening& screened, const Examples& examples) {
   size_t outputs = count_outputs(sources_of(screened.accepted));
@@ -125,7 +175,11 @@ Screening screen_sources(const TaskStore& store, const TaskSummary& target,
         return reason.empty();
       });
   if (options.method() != Transfer::automatic) return screened;
-  if (examples.is_text()) drop_other_vocabularies(screened, space);
+  if (examples.is_text()) {
+    drop_other_vocabularies(screened, space);
+  } else {
+    drop_other_columns(screened, examples);
+  }
   keep_most_separating(screened, examples);
   return screened;
 }

@@ -8,7 +8,6 @@
 #include "engine/model/budget.h"
 #include "engine/model/record_kinds.h"
 #include "engine/model/removal.h"
-#include "engine/tasks/hypothesis/text_features.h"
 #include "engine/upkeep/recovery.h"
 #include "engine/upkeep/secret.h"
 
@@ -153,39 +152,22 @@ void erase(MutableModel& model, std::string_view text, const InputTick& on_progr
   gone.counts -= records.counts.size();
 }
 
-// A task keeps its own texts, and of those that it borrowed from, the words in folded case. All the
-// words give a text away, and so may one long one.
-std::vector<std::string> values_with(const Snapshot& snapshot, const std::string& text) {
-  constexpr size_t kLongWord = 12;
-  const std::vector<std::string> words = tasks::TextFeatures().count({&text, 1}).names;
-  std::vector<std::string> keys;
-  for (const auto& [key, value] : snapshot.values()) {
-    size_t found = 0, longest = 0;
-    for (const std::string& word : words) {
-      if (value.find(word) == value.npos) continue;
-      ++found;
-      longest = std::max(longest, word.size() - sizeof tasks::kWordPrefix);
-    }
-    if ((found > 0 && found == words.size()) || longest >= kLongWord ||
-        value.find(text) != value.npos || key.find(text) != key.npos)
-      keys.push_back(key);
-  }
-  return keys;
-}
-
 }  // namespace
 
 Forgotten forget(const std::filesystem::path& path, std::string_view text,
                  const InputTick& on_progress) {
   if (text.empty()) throw UsageError("the text to forget is empty");
   Forgotten gone;
-  gone.still_in = values_with(Snapshot(path), std::string(text));
   gone.files = compact(path, [&](MutableModel& model) {
     std::string learned(text);
     for (size_t at = 0; !model.settings().bytes && (at = learned.find("\r\n", at)) != text.npos;)
       learned.erase(at, 1);
     erase(model, learned, on_progress, gone);
   });
+  // Tasks come second, so that a model in use is refused before anything has changed.
+  gone.tasks = tasks::forget(path, text);
+  if (!gone.tasks.changed.empty() || !gone.tasks.removed.empty())
+    gone.files.bytes_after = compact(path).bytes_after;
   return gone;
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/tasks/forget.h"
 #include "engine/upkeep/compact.h"
 
 namespace catena {
@@ -20,9 +21,7 @@ struct Forgotten {
   // Whether every such run is short, or ordinary words.
   bool is_gone = true;
   Compaction files;
-  // Keys of catalogue values that hold the text or its words. They belong to their tasks, and are
-  // left alone.
-  std::vector<std::string> still_in;
+  tasks::Forgotten tasks;
 };
 
 // Removes a text and its distinctive parts from the model and from its files.

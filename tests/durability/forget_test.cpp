@@ -75,8 +75,7 @@ TEST_CASE("a forgotten text is in no file, and the rest of the model stays", "[u
   scratch.write("rows", "__label__a my key is " + secret + "\n__label__b no key here\n");
   scratch.must("cattask learn m keys rows");
   REQUIRE_THAT(files_with("zq7xv9"), Contains("data.mdb"));
-  CHECK_THAT(scratch.run("catstore forget m < secret").err, Contains("still in tasks/"));
-  scratch.must("cattask remove m keys && catstore compact m");
+  scratch.must("catstore forget m < secret");
   CHECK(files_with("zq7xv9").empty());
   CHECK(scratch.run("catstore forget m ''").status == 2);
 }

@@ -34,6 +34,9 @@ def test_arrays_learn_what_cattask_learns():
     answers = tool("cattask", "predict", "model", "iris", "iris.svm")
     assert classifier.predict(X).tolist() == [int(row["label"]) for row in answers]
     assert classifier.decision_function(X).max(1).tolist() == [row["score"] for row in answers]
+    probabilities = classifier.predict_proba(X)
+    assert probabilities.max(1).tolist() == [row["probability"] for row in answers]
+    assert np.allclose(probabilities.sum(1), 1)
     assert Classifier.load("model", "iris").score(X, Y) == classifier.score(X, Y) > 0.9
     assert classifier.predict(np.tile(X, (60, 1))).tolist() == classifier.predict(X).tolist() * 60
 

@@ -4,42 +4,10 @@
 #include <format>
 
 #include "store/catalogue/catalogue.h"
-#include "tests/support/scratch.h"
-#include "tests/tasks/samples.h"
+#include "tests/tasks/task_runner.h"
 
 using namespace catena::test;
 using Catch::Contains;
-using nlohmann::json;
-
-namespace {
-
-// Runs cattask on the model "m".
-struct Tasks : Scratch {
-  json learn(const std::string& task, std::string_view rows,
-             const std::string& options = "") const {
-    write("rows", rows);
-    return run("cattask learn m " + task + " rows --json " + options).json();
-  }
-  json eval(const std::string& task, std::string_view rows) const {
-    write("test", rows);
-    return run("cattask eval m " + task + " test --json").json();
-  }
-  double score(const std::string& task, std::string_view rows) const {
-    return eval(task, rows)["balanced_accuracy"];
-  }
-  std::string answers(const std::string& task, std::string_view rows,
-                      const std::string& options = "--json") const {
-    write("test", rows);
-    return must("cattask predict m " + task + " test " + options).out;
-  }
-};
-
-// Two of twelve columns matter.
-std::string plane(size_t count, uint32_t seed, double first = 1, double second = 1) {
-  return as_libsvm(normal_points(count, 12, seed), side_of(first, second));
-}
-
-}  // namespace
 
 TEST_CASE_METHOD(Tasks, "every format of the same numbers gives the same task", "[tasks]") {
   const double objective =
@@ -256,7 +224,7 @@ TEST_CASE_METHOD(Tasks, "a task keeps its answers when its sources go, and throu
   REQUIRE(learn("t", plane(10, 2))["sources"].size() == 1);
   const std::string before = answers("t", plane(30, 3));
   learn("source", plane(200, 4, -1, 1), "--replace");
-  must("cattask remove m source");
+  CHECK(must("cattask remove m source --json").json()["borrowers"] == json::array({"t"}));
   CHECK(answers("t", plane(30, 3)) == before);
   CHECK(run("cattask list m --json").json()["task"] == "t");
 
@@ -291,6 +259,64 @@ TEST_CASE_METHOD(Tasks, "drift is reported, and the task follows it", "[tasks]")
   CHECK(score("t", plane(300, 4, 1, -1)) > 0.88);
 }
 
+TEST_CASE_METHOD(Tasks, "rows displaced by a mislabelled batch come back", "[tasks]") {
+  const bool text = GENERATE(false, true);
+  const auto rows = [&](size_t count, uint32_t seed) {
+    return text ? topic_lines({"oil", "corn"}, count, seed) : plane(count, seed);
+  };
+  learn("t", rows(200, 1));
+  const std::string before = answers("t", rows(40, 3));
+  write("good", rows(100, 2));
+  must(R"(sed -E 's/^(up|__label__oil)/@\1/; s/^down/up/; s/^__label__corn/__label__oil/;
+                  s/^@up/down/; s/^@__label__oil/__label__corn/' good > swapped)");
+  CHECK_THAT(must("cattask learn m t swapped --add").err, Contains("--undo 2"));
+  CHECK(score("t", rows(100, 3)) < 0.3);
+  CHECK(run("cattask list m --json").json()["rows_set_aside"] > 150);
+
+  must("catexport m -o dump && rm -r m && catstore import m dump");
+  const json undone = must("cattask restore m t --undo 2 --json").json();
+  CHECK(undone["rows"] == 200);
+  CHECK(undone["rows_set_aside"] == 100);
+  CHECK(answers("t", rows(40, 3)) == before);
+  CHECK(learn("t", rows(20, 4), "--add")["batches"] == 3);
+  CHECK(run("cattask restore m t --undo 4").status == 2);
+  CHECK(must("cattask restore m t --json").json()["rows"] == 320);
+}
+
+TEST_CASE_METHOD(Tasks, "a source whose columns mean something else is passed over", "[tasks]") {
+  // Of 200 columns, one half varies. Two of that half give the label.
+  const auto rows = [](size_t count, uint32_t seed, size_t first) {
+    std::vector<Point> points = normal_points(count, 200, seed);
+    for (Point& point : points) {
+      for (double& value : std::span(point).subspan(100 - first, 100)) value /= 100;
+      point[first] *= 5;
+    }
+    return as_libsvm(points, [=](const Point& point) { return point[first] > 0 ? "up" : "down"; });
+  };
+  learn("alike", rows(100, 1, 0), "--scale no");
+  learn("other", rows(100, 2, 100), "--scale no");
+  const json result = learn("t", rows(12, 3, 0), "--scale no");
+  CHECK(result["sources"][0]["task"] == "alike");
+  CHECK(result["passed_over"][0]["task"] == "other");
+  CHECK_THAT(result["passed_over"][0]["reason"], Contains("mean something else"));
+}
+
+TEST_CASE_METHOD(Tasks, "tasks stored by 0.1.0 keep their answers, and still lend", "[tasks]") {
+  must("tar -xf '" CATENA_SOURCE_DIR "/tests/tasks/tasks-0.1.0.tar.zst'");
+  for (const std::string task : {"source", "borrower"}) {
+    const auto then = must("cat " + task + ".answers").json_lines();
+    const auto now = must("cattask predict m " + task + " texts --json").json_lines();
+    REQUIRE(now.size() == 18);
+    for (size_t row = 0; row < now.size(); ++row) {
+      CHECK(now[row]["label"] == then[row]["label"]);
+      CHECK(now[row]["score"] == Approx(then[row]["score"].get<double>()).margin(1e-6));
+    }
+    CHECK(now.back()["probability"] == Approx(0.5));
+  }
+  CHECK(must("cattask learn m new few --sources source --json").json()["sources"].size() == 1);
+  CHECK(must("cattask learn m source few --add --json").json()["rows"] == 86);
+}
+
 TEST_CASE_METHOD(Tasks, "a text task reads every format, and shows its evidence", "[tasks]") {
   learn("t", topic_lines({"oil", "corn", "gold"}, 300, 1));
   CHECK(score("t", topic_lines({"oil", "corn", "gold"}, 90, 2)) > 0.95);
@@ -322,9 +348,7 @@ TEST_CASE_METHOD(Tasks, "text tasks outlast changes of the vocabulary, and still
 
   write("other", topic_lines({"wheat", "tin"}, 3000, 4));
   must("cattrain m other");
-  // Forgetting goes through, and then says that tasks hold the text too.
-  CHECK_THAT(run("catstore forget m corn").err, Contains("cattask remove"));
-  CHECK(run("catinspect m corn --json").json()["is_category"] == false);
+  must("catexport m -o dump && rm -r m && catstore import m dump && catstore compact m");
   CHECK(answers("source", test, "--json --explain") == before);
   learn("t", topic_lines(topics, 6, 5), "--transfer none");
   const double alone = score("t", test);

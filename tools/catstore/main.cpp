@@ -77,24 +77,27 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
        {"uncounted", gone.uncounted},
        {"longest_run", gone.longest_run},
        {"is_gone", gone.is_gone},
-       {"still_in", gone.still_in}},
+       {"task_rows", gone.tasks.rows},
+       {"tasks_changed", gone.tasks.changed},
+       {"tasks_removed", gone.tasks.removed}},
       std::format("{}: removed {} categories, {} edges and {} counted strings", model,
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
   if (!tool.json())
     print_line(std::format("the longest run of it that the model still predicts has {} characters",
                            gone.longest_run));
-  if (!tool.json() && gone.uncounted)
+  if (!tool.json() && gone.uncounted && gone.tasks.rows == 0)
     print_line(
         "the model did not know this text as a whole: it was never learned, is gone already, or is "
         "spelled otherwise. Give one secret alone, and check its case, quotes and --encoding");
+  if (!tool.json() && !gone.tasks.changed.empty())
+    print_line(printable(std::format("removed {} rows of tasks, and changed these tasks: {}",
+                                     with_commas(gone.tasks.rows), joined(gone.tasks.changed))));
+  if (!tool.json() && !gone.tasks.removed.empty())
+    print_line(printable("removed these tasks, which had too little left to learn from: " +
+                         joined(gone.tasks.removed)));
   flush_output();
   if (!gone.is_gone)
     throw Error("{}: still predicts too much of the text; train a new model without it", model);
-  if (!gone.still_in.empty())
-    throw Error(
-        "{}: the text, or its words, are still in {}; remove that task with cattask remove, then "
-        "run catstore compact",
-        model, joined(gone.still_in));
 }
 
 void run_merge(const Tool& tool, const std::vector<std::string>& models, const std::string& out,

@@ -111,10 +111,34 @@ int main(int argc, char** argv) {
   add_learning(learn, request);
   learn.add_flag("--add", request.add, "Add these rows to a stored task")->excludes("--replace");
 
+  CLI::App& restore = verb("restore", run_restore, "Brings back the rows that a task has set aside",
+                           "  cattask restore model iris --undo 2");
+  restore.add_option("TASK", request.task, "The task's name")->required();
+  restore
+      .add_option("--undo", request.undone,
+                  "Set this batch of rows aside, and bring back only those that it displaced")
+      ->type_name("BATCH");
+
   CLI::App& predict =
       on_files(verb("predict", run_predict, "Prints a label for each row",
-                    "  echo 'Wheat exports rose' | cattask predict model topic --explain"));
-  predict.add_flag("--explain", request.explain, "Show the features that decided each label");
+                    "  echo 'Wheat exports rose' | cattask predict model topic --explain\n"
+                    "  cattask predict model topic new.csv --id-field id --top 3"));
+  predict.add_flag("--explain", request.view.evidence, "Show the features that decided each label");
+  predict
+      .add_option("--top", request.view.top,
+                  "Show the N most probable labels, with their probabilities")
+      ->check(CLI::Range(size_t{1}, tasks::kMostClasses).description(""))
+      ->type_name("N");
+  predict
+      .add_option("--min-probability", request.view.least_probability,
+                  "Give no label where its probability is below P")
+      ->check(CLI::Range(0.0, 1.0).description(""))
+      ->type_name("P");
+  predict
+      .add_option("--id-field", request.reading.id_field,
+                  "Print this column or key with each label")
+      ->type_name("NAME")
+      ->group("Input");
   add_reading(predict, request.reading);
 
   add_reading(on_files(verb("eval", run_eval, "Scores a task on labelled rows",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "store/strings.h"
 #include "tools/cli/output.h"
@@ -71,6 +72,9 @@ void print_table(const TaskSummary& task) {
   print_fact("task", task.name);
   print_fact("rows", std::format("{} of {}, {} features", with_commas(task.rows),
                                  describe(layout.form), with_commas(task.features)));
+  if (task.last_batch > 1)
+    print_fact("batches", std::format("{}; {} rows are set aside", task.last_batch,
+                                      with_commas(task.rows_set_aside)));
   if (!layout.text.empty()) print_fact("text", layout.text);
   if (!layout.numbers.empty()) print_fact("numbers", first_few(layout.numbers));
   if (!layout.choices.empty()) print_fact("categorical", first_few(layout.choices));
@@ -109,7 +113,7 @@ void print_table(const Learned& learned) {
   if (!drift->detected) return print_fact("drift", "none detected");
   print_fact("drift",
              std::format("detected: {} of the added rows were mistaken, against {} before; "
-                         "{} earlier rows dropped",
+                         "{} earlier rows set aside",
                          percent(drift->error), percent(drift->expected_error),
                          with_commas(drift->outdated.size())));
 }
@@ -156,10 +160,16 @@ void print_table(const LifelongReport& report) {
              points(report.backward_transfer) + ", if tasks were learned again");
 }
 
-void print_prediction(const Prediction& prediction, const Classes& classes) {
-  print(printable(classes[prediction.label]));
+void print_prediction(const Prediction& prediction, const Classes& classes,
+                      const PredictionView& view, const std::string* id) {
+  if (id != nullptr) print(printable(*id) + '\t');
+  if (view.top == 0 && view.admits(prediction, prediction.label))
+    print(printable(classes[prediction.label]));
+  for (const char* gap = ""; const uint32_t label : view.top_classes(prediction))
+    print(std::format("{}{}\t{:.4f}", std::exchange(gap, "\t"), printable(classes[label]),
+                      prediction.probabilities[label]));
   for (const Evidence& each : prediction.evidence) {
-    const bool quoted = each.kind == Evidence::Kind::category;
+    const bool quoted = each.kind >= Evidence::Kind::category;
     print(std::format("\t{} {:.2g}", quoted ? in_quotes(each.text) : printable(each.text),
                       each.weight));
   }

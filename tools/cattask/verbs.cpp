@@ -2,9 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
+#include "engine/tasks/calibrate.h"
 #include "engine/tasks/classifier.h"
 #include "engine/tasks/remarks.h"
 #include "store/error.h"
+#include "store/strings.h"
 #include "tools/cattask/tables.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/task_views.h"
@@ -69,30 +73,51 @@ void run_learn(const TaskRequest& request) {
   const Learned learned = learn_and_store(store, request.task, read, request.options,
                                           request.add ? Existing::add : existing, watched.solver);
   watched.say(remarks_on_labels(learned.training_set.examples));
+  if (learned.drift && !learned.drift->outdated.empty())
+    watched.say({std::format(
+        "the added rows contradict {} earlier ones, which are set aside; if "
+        "the added rows are wrong, run cattask restore on this task with --undo {}",
+        with_commas(learned.drift->outdated.size()), learned.task.summary.last_batch)});
+  watched.clear();
+  show(request, learned);
+}
+
+void run_restore(const TaskRequest& request) {
+  Watched watched(request);
+  TaskStore store = TaskStore::open(request.model);
+  const Learned learned = restore_rows(store, request.task, request.undone, watched.solver);
   watched.clear();
   show(request, learned);
 }
 
 void run_predict(const TaskRequest& request) {
+  const PredictionView& view = request.view;
+  if (std::isnan(view.least_probability)) throw UsageError("--min-probability must be from 0 to 1");
   Watched watched(request);
-  Task stored = TaskStore::open(request.model).load(request.task);
+  const bool probabilities = request.json || view.top > 0 || view.least_probability > 0;
+  Task stored = probabilities ? load_calibrated(TaskStore::open(request.model), request.task)
+                              : TaskStore::open(request.model).load(request.task);
   UnknownValues unknown(stored);
   const Classifier classifier(std::move(stored));
   const TaskSummary& task = classifier.summary();
-  stream_examples(request.files, watched.reading, task.layout, Labels::ignored,
-                  [&](const Examples& batch) {
-                    watched.say(unknown.remarks_on(batch));
-                    watched.clear();
-                    for (const Prediction& each :
-                         classifier.predict(batch, request.explain ? kEvidenceShown : 0)) {
-                      if (request.json) {
-                        print_json(json_of(each, task.classes, request.explain));
-                      } else {
-                        print_prediction(each, task.classes);
-                      }
-                    }
-                    flush_output();
-                  });
+  stream_examples(
+      request.files, watched.reading, task.layout, Labels::ignored, [&](const Examples& batch) {
+        const bool with_ids = !request.reading.id_field.empty();
+        if (with_ids && batch.ids.size() != batch.size())
+          throw UsageError("--id-field needs a table or JSON, and the input has plain lines");
+        watched.say(unknown.remarks_on(batch));
+        watched.clear();
+        for (size_t row = 0; const Prediction& each :
+                             classifier.predict(batch, view.evidence ? kEvidenceShown : 0)) {
+          const std::string* id = with_ids ? &batch.ids[row++] : nullptr;
+          if (request.json) {
+            print_json(json_of(each, task.classes, view, id));
+          } else {
+            print_prediction(each, task.classes, view, id);
+          }
+        }
+        flush_output();
+      });
 }
 
 void run_eval(const TaskRequest& request) {
@@ -121,8 +146,13 @@ void run_list(const TaskRequest& request) {
 }
 
 void run_remove(const TaskRequest& request) {
-  TaskStore::open(request.model).remove(request.names);
-  if (request.json) print_json({{"removed", request.names}});
+  const std::vector<std::string> borrowers = TaskStore::open(request.model).remove(request.names);
+  if (request.json) print_json({{"removed", request.names}, {"borrowers", borrowers}});
+  if (!borrowers.empty())
+    request.say(std::format(
+        "these tasks still hold what they borrowed, with its words and support vectors: {}; "
+        "to be rid of it, remove or replace them too",
+        joined(borrowers)));
 }
 
 void run_lifelong(const TaskRequest& request) {

@@ -7,6 +7,7 @@
 
 #include "engine/tasks/examples/example_input.h"
 #include "engine/tasks/storage/task.h"
+#include "tools/cli/task_views.h"
 
 namespace catena {
 
@@ -22,7 +23,8 @@ struct TaskRequest {
   tasks::SolverOptions solver;
   bool add = false;
   bool replace = false;
-  bool explain = false;
+  PredictionView view;
+  std::optional<uint32_t> undone;  // a batch
   uint32_t seed = 1;
   bool json = false;
   bool quiet = false;
@@ -30,6 +32,7 @@ struct TaskRequest {
 };
 
 void run_learn(const TaskRequest& request);
+void run_restore(const TaskRequest& request);
 void run_predict(const TaskRequest& request);
 void run_eval(const TaskRequest& request);
 void run_list(const TaskRequest& request);

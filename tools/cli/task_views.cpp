@@ -6,6 +6,13 @@ namespace catena {
 
 using namespace tasks;
 
+std::vector<uint32_t> PredictionView::top_classes(const Prediction& prediction) const {
+  if (top == 0) return {};
+  std::vector<uint32_t> classes = prediction.ranking(top);
+  std::erase_if(classes, [&](uint32_t label) { return !admits(prediction, label); });
+  return classes;
+}
+
 Json json_of(const TaskSummary& task) {
   Json sources = Json::array(), passed_over = Json::array();
   for (const Contribution& note : task.contributions) {
@@ -23,6 +30,8 @@ Json json_of(const TaskSummary& task) {
   return {{"task", task.name},
           {"input", describe(task.layout.form)},
           {"rows", task.rows},
+          {"rows_set_aside", task.rows_set_aside},
+          {"batches", task.last_batch},
           {"features", task.features},
           {"classes", task.classes.names()},
           {"kernel", name_of(settings.kernel.type)},
@@ -51,14 +60,28 @@ Json json_of(const Learned& learned) {
   return value;
 }
 
-Json json_of(const Prediction& prediction, const Classes& classes, bool evidence) {
-  Json value = {{"label", classes[prediction.label]}, {"score", prediction.score}};
-  if (const Json text = text_json(classes[prediction.label]); text.contains("hex"))
-    value["hex"] = text["hex"];
-  if (!evidence) return value;
+Json json_of(const Prediction& prediction, const Classes& classes, const PredictionView& view,
+             const std::string* id) {
+  const auto add_label = [&](Json& to, uint32_t label) {
+    to["label"] = classes[label];
+    if (const Json text = text_json(classes[label]); text.contains("hex")) to["hex"] = text["hex"];
+  };
+  Json value = Json::object();
+  if (id != nullptr) value["id"] = *id;
+  value["label"] = nullptr;
+  if (view.admits(prediction, prediction.label)) add_label(value, prediction.label);
+  value["score"] = prediction.score;
+  value["probability"] = prediction.probabilities.at(prediction.label);
+  if (view.top > 0) value["top"] = Json::array();
+  for (const uint32_t label : view.top_classes(prediction)) {
+    Json& item = value["top"].emplace_back();
+    add_label(item, label);
+    item["probability"] = prediction.probabilities[label];
+  }
+  if (!view.evidence) return value;
   Json& list = value["evidence"] = Json::array();
   for (const Evidence& each : prediction.evidence) {
-    constexpr const char* kKinds[] = {"column", "word", "category"};
+    constexpr const char* kKinds[] = {"column", "word", "category", "ngram"};
     Json& item = list.emplace_back(text_json(each.text));
     item["kind"] = kKinds[static_cast<size_t>(each.kind)];
     item["weight"] = each.weight;

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "engine/tasks/calibrate.h"
 #include "engine/tasks/examples/example_builder.h"
 #include "engine/tasks/storage/codec.h"
 #include "store/catalogue/message.h"
@@ -57,7 +58,10 @@ Learned unpack(std::span<const std::string> parts) try {
       sources.push_back(std::make_shared<const Source>(decode_source(part)));
     task.borrowed = decode_borrowed(parts[4], std::move(sources), task.summary.classes.size());
   }
-  return {std::move(task), decode_training_set(parts[3]), std::nullopt};
+  TrainingSet training_set = decode_training_set(parts[3]);
+  if (!task.summary.calibration)
+    task.summary.calibration = calibrate(task, training_set.examples, {});
+  return {std::move(task), std::move(training_set), std::nullopt};
 } catch (const kj::Exception&) {
   throw Error("the pickled classifier is damaged");
 }
@@ -82,7 +86,8 @@ Fitted::Fitted(const std::string& model, const std::string& name, const Rows& ro
       }()) {}
 
 Fitted::Fitted(const std::string& model, const std::string& name)
-    : origin_(TaskStore::open(model)), learned_{origin_->load(name), {}, std::nullopt} {}
+    : origin_(TaskStore::open(model)),
+      learned_{load_calibrated(*origin_, name), {}, std::nullopt} {}
 
 Fitted::Fitted(std::span<const std::string> parts) : learned_(unpack(parts)) {}
 

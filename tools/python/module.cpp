@@ -206,7 +206,7 @@ std::unique_ptr<Fitted> fit(const std::string& model, const std::string& name, c
   return std::make_unique<Fitted>(model, name, rows, labels, options, earlier, watch_signals());
 }
 
-// For each row, as doubles: its class, then every class's score.
+// For each row, as doubles: its class, every class's score, and every class's probability.
 py::bytes predict(const Fitted& task, const Rows& rows) {
   std::vector<double> table;
   {
@@ -214,6 +214,7 @@ py::bytes predict(const Fitted& task, const Rows& rows) {
     task.predict(rows, 0, watch_signals(), [&](const tasks::Prediction& each) {
       table.push_back(each.label);
       table.insert(table.end(), each.class_scores.begin(), each.class_scores.end());
+      table.append_range(each.probabilities);
     });
   }
   return {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(double)};
@@ -223,7 +224,7 @@ Json explain(const Fitted& task, const Rows& rows, int64_t top) {
   Json answers = Json::array();
   task.predict(rows, checked_count("top", top), watch_signals(),
                [&](const tasks::Prediction& each) {
-                 answers.push_back(json_of(each, task.summary().classes, true));
+                 answers.push_back(json_of(each, task.summary().classes, {.evidence = true}));
                });
   return answers;
 }

@@ -52,6 +52,7 @@ class ExampleBuilder {
   void add_value(uint32_t column, float value) {
     if (value != 0) examples_.table.rows.entries.push_back({column, value});
   }
+  void add_id(std::string_view id) { examples_.ids.emplace_back(id); }
   void add_text(std::string text);
   void end_row(const Place& place, std::span<const std::string_view> labels);
 

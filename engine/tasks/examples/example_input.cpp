@@ -33,6 +33,7 @@ class ExampleSink : public RecordSink {
     const ReadOptions& options = builder_.options();
     std::vector<std::string> names = options.input.fields;  // of XML elements
     if (!options.label.empty()) names.push_back(options.label);
+    if (!options.id_field.empty()) names.push_back(options.id_field);
     if (!files.empty()) file_ = files.back();
     read_records(files, options.input, names, *this);
   }

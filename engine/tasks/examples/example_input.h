@@ -14,6 +14,7 @@ namespace catena::tasks {
 struct ReadOptions {
   InputOptions input;               // `field` names the text
   std::string label;                // the field that holds the label
+  std::string id_field;             // the field that identifies a row
   std::string positive;             // make it this label against all others
   std::vector<std::string> ignore;  // fields that are no features
   std::vector<std::string>

@@ -55,7 +55,8 @@ struct Examples {
   Table table;  // of texts: their features, once counted
   std::vector<std::string> texts;
   Classes classes;
-  std::vector<uint32_t> labels;  // empty if they were not asked for
+  std::vector<uint32_t> labels;    // empty if they were not asked for
+  std::vector<std::string> ids{};  // as read, if asked for; select() and append() drop them
 
   bool is_text() const { return layout.form == Form::text; }
   size_t size() const { return is_text() ? texts.size() : table.rows.size(); }

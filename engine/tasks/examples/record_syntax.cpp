@@ -62,6 +62,12 @@ void RecordParser::parse(const Place& place, std::span<const Field> fields) {
       builder_.add_value(builder_.named_column(slot.feature + '=' + normalised(cell)), 1);
     }
   }
+  if (const std::string& id = builder_.options().id_field; !id.empty()) {
+    const auto found = std::ranges::find(fields, field_named(id), &Field::name);
+    if (found == fields.end() || found->name.empty())
+      throw lack(place, id, "check " + option_name("id-field"));
+    builder_.add_id(found->value);
+  }
   if (!text_.empty()) builder_.add_text(std::move(text));
   builder_.end_row(place, labels);
 }
@@ -170,7 +176,7 @@ void RecordParser::find_features(const Place& place) {
 // A row's number, which has no name in a file from pandas or R, says nothing about new rows.
 bool RecordParser::is_ignored(const Slot& slot) const {
   return slot.field.empty() || ascii::equal_ignoring_case(slot.field, "id") ||
-         has(builder_.options().ignore, slot.field);
+         slot.field == builder_.options().id_field || has(builder_.options().ignore, slot.field);
 }
 
 std::string RecordParser::field_named(std::string_view name) const {

@@ -9,8 +9,10 @@
 namespace catena::tasks {
 namespace {
 
-// The categories of a text together have this share of the squared length of its words.
+// Of the squared length of a text's words, its categories together have at most the first share,
+// and its n-grams the second.
 constexpr double kCategoryShare = 0.25;
+constexpr double kNgramShare = 2;
 constexpr uint32_t kUnknown = UINT32_MAX;
 
 // For each column, the largest log ratio between its rate in a class that has it and in the others.
@@ -34,19 +36,27 @@ std::vector<double> class_contrasts(const Examples& examples, const std::vector<
   return contrasts;
 }
 
+// Scales the features of one kind so that they have between `least` and `most` times the squared
+// length of the words.
+void limit_share(std::vector<Feature>& features, char prefix, double least, double most) {
+  double words = 0, others = 0;
+  for (const Feature& feature : features) {
+    const double square = feature.scale * feature.scale * feature.rows;
+    if (feature.name[0] == kWordPrefix) words += square;
+    if (feature.name[0] == prefix) others += square;
+  }
+  if (words == 0 || others == 0) return;
+  const double factor = std::sqrt(std::clamp(others, least * words, most * words) / others);
+  for (Feature& feature : features)
+    if (feature.name[0] == prefix) feature.scale *= factor;
+}
+
 void weigh_text(const Examples& examples, std::vector<Feature>& columns) {
   const std::vector<double> contrasts = class_contrasts(examples, columns);
-  double words = 0, categories = 0;
-  for (size_t i = 0; i < columns.size(); ++i) {
-    Feature& column = columns[i];
-    column.scale = rarity(column.rows, examples.size()) * std::sqrt(1 + contrasts[i]);
-    (column.name[0] == kWordPrefix ? words : categories) +=
-        column.scale * column.scale * column.rows;
-  }
-  if (words == 0 || categories <= kCategoryShare * words) return;
-  for (Feature& column : columns)
-    if (column.name[0] == kCategoryPrefix)
-      column.scale *= std::sqrt(kCategoryShare * words / categories);
+  for (size_t i = 0; i < columns.size(); ++i)
+    columns[i].scale = rarity(columns[i].rows, examples.size()) * std::sqrt(1 + contrasts[i]);
+  limit_share(columns, kCategoryPrefix, 0, kCategoryShare);
+  balance_ngrams(columns);
 }
 
 void standardise(const SparseRows& rows, std::vector<Feature>& columns) {
@@ -65,6 +75,10 @@ void standardise(const SparseRows& rows, std::vector<Feature>& columns) {
 }
 
 }  // namespace
+
+void balance_ngrams(std::vector<Feature>& features) {
+  limit_share(features, kNgramPrefix, kNgramShare, kNgramShare);
+}
 
 double rarity(double holders, double rows) { return 1 + std::log((1 + rows) / (1 + holders)); }
 

@@ -38,6 +38,9 @@ struct FeatureSpace {
 // numbers are standardised.
 FeatureSpace fit_space(const Examples& examples, bool scale);
 
+// Gives the n-grams among these text features their fixed share of a row's length.
+void balance_ngrams(std::vector<Feature>& features);
+
 // The rarity of a feature that is in `holders` of `rows` rows: its inverse document frequency.
 double rarity(double holders, double rows);
 

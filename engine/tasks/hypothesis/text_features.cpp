@@ -2,16 +2,22 @@
 
 #include <unicode/uchar.h>
 
-#include <bit>
 #include <cmath>
 #include <utility>
 
+#include "engine/text/ascii.h"
 #include "engine/text/unicode.h"
 #include "engine/text/utf8.h"
 #include "engine/text/words.h"
 
 namespace catena::tasks {
 namespace {
+
+// Character n-grams take about ten times as long as words, and add little to much text.
+constexpr size_t kMostBytesForNgrams = 500'000;
+constexpr size_t kMostMeanBytesForNgrams = 200;
+constexpr size_t kLongestNgram = 5;
+constexpr uint32_t kNoColumn = UINT32_MAX;
 
 // Calls visit(part) for each run of `word` between apostrophes and underscores, and then
 // visit(word) if there were several.
@@ -55,47 +61,51 @@ void for_each_term(std::string_view text, Visit visit) {
 
 }  // namespace
 
-uint32_t TextFeatures::slot_of(uint32_t parent, uint8_t byte) const {
-  const uint64_t hash = (uint64_t{parent} << 8 | byte) * 0x9e3779b97f4a7c15;
-  for (size_t slot = hash >> (64 - std::countr_zero(edges_.size()));;
-       slot = (slot + 1) & (edges_.size() - 1)) {
-    const Edge edge = edges_[slot];
-    if (edge.parent == kEmpty || (edge.parent == parent && edge.byte == byte)) return slot;
+std::string folded_and_spaced(std::string_view text) {
+  std::string result = " ";
+  for (const char c : case_folded(text) + ' ') {
+    const bool space = ascii::kSpace.contains(c);
+    if (!space || result.back() != ' ') result += space ? ' ' : c;
   }
+  return result;
 }
 
-void TextFeatures::insert(std::string_view text) {
-  uint32_t node = kRoot;
-  for (const uint8_t byte : text) {
-    const uint32_t slot = slot_of(node, byte);
-    if (edges_[slot].parent == kEmpty) {
-      edges_[slot] = {node, byte, false};
-      ++edge_count_;
+void TextFeatures::add_ngrams_if_short(std::span<const std::string> texts) {
+  size_t bytes = 0;
+  for (const std::string& text : texts) bytes += text.size();
+  if (bytes > std::min(kMostBytesForNgrams, kMostMeanBytesForNgrams * texts.size())) return;
+  for (const std::string& text : texts) {
+    const std::string spaced = folded_and_spaced(text);
+    for (std::string_view rest = spaced; !rest.empty();) {
+      const size_t first = first_character(rest).size;
+      for (size_t size = first, length = 2; length <= kLongestNgram && size < rest.size();
+           ++length) {
+        size += first_character(rest.substr(size)).size;
+        ngrams_.add(rest.substr(0, size));
+        if (rest[size - 1] == ' ') break;
+      }
+      rest.remove_prefix(first);
     }
-    node = slot;
   }
-  if (!std::exchange(edges_[node].ends_category, true)) categories_.emplace_back(text);
-}
-
-void TextFeatures::add_category(std::string_view text) {
-  if (text.empty()) return;
-  if (2 * (edge_count_ + text.size()) > edges_.size()) {
-    edges_.assign(std::bit_ceil(4 * (edge_count_ + text.size())), {});
-    edge_count_ = 0;
-    for (const std::string& category : std::exchange(categories_, {})) insert(category);
-  }
-  insert(text);
 }
 
 Table TextFeatures::count(std::span<const std::string> texts) const {
   Table table;
   ColumnIndex words(table);
-  std::vector<uint32_t> category_columns(edges_.size(), kEmpty);
+  std::vector<uint32_t> category_columns(categories_.id_limit(), kNoColumn);
+  std::vector<uint32_t> ngram_columns(ngrams_.id_limit(), kNoColumn);
   std::vector<uint32_t> counts;
   std::vector<Entry>& entries = table.rows.entries;
   const auto tally = [&](uint32_t column) {
     if (column == counts.size()) counts.push_back(0);
     if (counts[column]++ == 0) entries.push_back({column, 1});
+  };
+
+  const auto tally_into = [&](std::vector<uint32_t>& columns, char prefix) {
+    return [&, prefix](uint32_t id, std::string_view found) {
+      if (columns[id] == kNoColumn) columns[id] = table.add_column(prefix + std::string(found));
+      tally(columns[id]);
+    };
   };
 
   std::string name(1, kWordPrefix);
@@ -105,18 +115,9 @@ Table TextFeatures::count(std::span<const std::string> texts) const {
       name.resize(1);
       tally(words[name.append(term)]);
     });
-    for (size_t start = 0; start < text.size() && !edges_.empty(); ++start) {
-      uint32_t node = kRoot;
-      for (size_t end = start; end < text.size(); ++end) {
-        node = slot_of(node, text[end]);
-        if (edges_[node].parent == kEmpty) break;
-        if (!edges_[node].ends_category) continue;
-        uint32_t& column = category_columns[node];
-        if (column == kEmpty)
-          column = table.add_column(kCategoryPrefix + std::string(text, start, end + 1 - start));
-        tally(column);
-      }
-    }
+    categories_.for_each_occurrence(text, tally_into(category_columns, kCategoryPrefix));
+    if (!ngrams_.empty())
+      ngrams_.for_each_occurrence(folded_and_spaced(text), tally_into(ngram_columns, kNgramPrefix));
     for (Entry& entry : std::span(entries).subspan(first)) {
       const uint32_t count = std::exchange(counts[entry.column], 0);
       if (count > 1) entry.value += std::log(static_cast<float>(count));

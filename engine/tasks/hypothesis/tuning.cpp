@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/tasks/hypothesis/text_features.h"
 #include "engine/tasks/hypothesis/validation.h"
 
 namespace catena::tasks {
@@ -33,6 +34,15 @@ double natural_gamma(const Examples& examples, bool scale) {
   for (const double variance : variances(fit_space(examples, scale).project(examples.table)))
     total += variance;
   return total > 1e-30 ? 1 / total : 1;
+}
+
+// A few short texts are always separable by their n-grams, and do better with a wider margin.
+double linear_cost(const Examples& examples) {
+  constexpr size_t kFewRowsOfClass = 40;
+  const auto is_ngram = [](const std::string& name) { return name.starts_with(kNgramPrefix); };
+  const bool few =
+      examples.is_text() && examples.size() <= kFewRowsOfClass * examples.classes.size();
+  return few && std::ranges::any_of(examples.table.names, is_ngram) ? 0.3 : 1;
 }
 
 // Moves one setting at a time, for as long as that clearly helps.
@@ -86,7 +96,7 @@ Settings choose_settings(const Examples& examples, const GivenSettings& given,
   settings.kernel.type =
       given.kernel.value_or(sparse && !given.gamma ? KernelType::linear : KernelType::rbf);
   const bool rbf = settings.kernel.type == KernelType::rbf;
-  settings.cost = given.cost.value_or(rbf ? 4 : 1);
+  settings.cost = given.cost.value_or(rbf ? 4 : linear_cost(examples));
   settings.balance = given.balance.value_or(!given.cost);
   settings.scale =
       !examples.is_text() &&

@@ -28,18 +28,26 @@ Hypothesis fit_without_transfer(const Examples& examples, const Settings& settin
   return {std::move(space), std::move(expansion)};
 }
 
+std::vector<Fold> make_folds(const Examples& examples, std::span<const uint32_t> tested,
+                             std::span<const uint32_t> always) {
+  std::vector<Fold> folds;
+  for (size_t number = 0; number < kFolds; ++number) {
+    Fold fold{{always.begin(), always.end()}, {}};
+    std::vector<size_t> seen(examples.classes.size());
+    for (const uint32_t row : tested)
+      (seen[examples.labels[row]]++ % kFolds == number ? fold.held : fold.learned).push_back(row);
+    if (!fold.held.empty() && !fold.learned.empty()) folds.push_back(std::move(fold));
+  }
+  return folds;
+}
+
 Confusion cross_validate(const Examples& examples, std::span<const uint32_t> tested,
                          std::span<const uint32_t> always, const Settings& settings,
                          const SolverOptions& solver) {
   SolverOptions rough = solver;
-  rough.tolerance = 0.05;  // labels settle long before the coefficients do
+  rough.tolerance = kValidationTolerance;
   Confusion confusion(examples.classes);
-  for (size_t fold = 0; fold < kFolds; ++fold) {
-    std::vector<uint32_t> learned(always.begin(), always.end()), held;
-    std::vector<size_t> seen(examples.classes.size());
-    for (const uint32_t row : tested)
-      (seen[examples.labels[row]]++ % kFolds == fold ? held : learned).push_back(row);
-    if (held.empty() || learned.empty()) continue;
+  for (const auto& [learned, held] : make_folds(examples, tested, always)) {
     const Hypothesis hypothesis = fit_without_transfer(examples.select(learned), settings, rough);
     const auto labels = classify(hypothesis, examples.select(held).table, examples.classes.size());
     for (size_t i = 0; i < held.size(); ++i)

@@ -14,8 +14,20 @@ std::vector<uint32_t> classify(const Hypothesis& hypothesis, const Table& table,
 Hypothesis fit_without_transfer(const Examples& examples, const Settings& settings,
                                 const SolverOptions& solver);
 
-// Holds out each quarter of the rows `tested` in turn, and learns from their other three quarters
-// and from the rows `always`. The feature space is fitted anew each time.
+// The solver's tolerance in cross-validation. Labels settle long before the coefficients do.
+inline constexpr double kValidationTolerance = 0.05;
+
+struct Fold {
+  std::vector<uint32_t> learned;
+  std::vector<uint32_t> held;
+};
+
+// Holds out each quarter of the rows `tested` in turn, class by class. The other three quarters and
+// the rows `always` are learned. Neither part of a fold is empty.
+std::vector<Fold> make_folds(const Examples& examples, std::span<const uint32_t> tested,
+                             std::span<const uint32_t> always);
+
+// Learns and tests each of those folds. The feature space is fitted anew each time.
 Confusion cross_validate(const Examples& examples, std::span<const uint32_t> tested,
                          std::span<const uint32_t> always, const Settings& settings,
                          const SolverOptions& solver);

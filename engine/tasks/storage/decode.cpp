@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "engine/tasks/storage/codec.h"
 #include "schema/capnp_prelude.h"
@@ -133,6 +134,14 @@ Header decode_header(std::string_view bytes) {
                     in.getConverged()};
   summary.mean_extra_bound = in.getMeanExtraBound();
   summary.estimate = {in.getAccuracy(), in.getAccuracyError(), in.getReliable()};
+  summary.rows_set_aside = in.getRowsSetAside();
+  summary.last_batch = in.getLastBatch();
+  summary.from_0_1_0 = !in.hasPriors();
+  if (in.hasPriors()) {
+    summary.calibration = Calibration{in.getSharpness(), in.getPriorWeight()};
+    for (const double prior : in.getPriors()) summary.calibration->priors.push_back(prior);
+    check(summary.calibration->priors.size() == summary.classes.size());
+  }
   for (const auto note : in.getContributions())
     summary.contributions.push_back({read(note.getName()), read(note.getPassedOver()),
                                      note.getShare(), note.getDivergence(), note.getRows(),
@@ -168,6 +177,16 @@ TrainingSet decode_training_set(std::string_view bytes) {
   Message message(bytes);
   const auto in = message.root<wire::TrainingSet>();
   TrainingSet training_set{read(in.getExamples()), {}};
+  if (in.hasSetAside()) training_set.set_aside = read(in.getSetAside());
+  std::vector<RowOrigin>& origins = training_set.origins;
+  origins.resize(training_set.examples.size() + training_set.set_aside.size());
+  if (in.hasBatches()) {
+    check(in.getBatches().size() == origins.size() && in.getSetAsideBy().size() == origins.size());
+    for (size_t i = 0; i < origins.size(); ++i)
+      origins[i] = {in.getBatches()[i], in.getSetAsideBy()[i]};
+  }
+  check(std::cmp_equal(std::ranges::count(origins, 0U, &RowOrigin::set_aside_by),
+                       training_set.examples.size()));
   for (const auto dual : in.getDuals()) {
     training_set.duals.push_back({{dual.getPositive(), dual.getNegative()}, {}});
     for (const auto each : dual.getVectors()) {

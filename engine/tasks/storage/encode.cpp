@@ -119,6 +119,13 @@ std::string encode(const Header& header) {
   out.setAccuracyError(summary.estimate.error);
   out.setMeanExtraBound(summary.mean_extra_bound);
   out.setReliable(summary.estimate.reliable);
+  out.setRowsSetAside(summary.rows_set_aside);
+  out.setLastBatch(summary.last_batch);
+  if (const auto& calibration = summary.calibration; calibration && !summary.from_0_1_0) {
+    out.setPriors({calibration->priors.data(), calibration->priors.size()});
+    out.setSharpness(calibration->sharpness);
+    out.setPriorWeight(calibration->prior_weight);
+  }
   const auto& notes = summary.contributions;
   write_each(out.initContributions(notes.size()), notes, [](auto to, const Contribution& note) {
     to.setName(as_data(note.name));
@@ -152,6 +159,13 @@ std::string encode(const TrainingSet& training_set) {
   capnp::MallocMessageBuilder message;
   auto out = message.initRoot<wire::TrainingSet>();
   write(out.initExamples(), training_set.examples);
+  if (training_set.set_aside.size() > 0) write(out.initSetAside(), training_set.set_aside);
+  auto batches = out.initBatches(training_set.origins.size());
+  auto set_aside_by = out.initSetAsideBy(training_set.origins.size());
+  for (size_t i = 0; i < training_set.origins.size(); ++i) {
+    batches.set(i, training_set.origins[i].batch);
+    set_aside_by.set(i, training_set.origins[i].set_aside_by);
+  }
   write_each(out.initDuals(training_set.duals.size()), training_set.duals,
              [](auto to, const Dual& dual) {
                to.setPositive(dual.split.positive);

@@ -6,13 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/tasks/hypothesis/calibration.h"
 #include "engine/tasks/hypothesis/tuning.h"
 #include "engine/tasks/hypothesis/validation.h"
 #include "engine/tasks/transfer/source.h"
 
 namespace catena::tasks {
-
-enum class Transfer { automatic, none, selective, whole };
 
 inline std::string_view name_of(Transfer transfer) {
   return std::array{"auto", "none", "selective", "whole"}.at(static_cast<size_t>(transfer));
@@ -39,7 +38,9 @@ struct TaskSummary {
   Classes classes;
   TaskOptions options;
   Settings settings;
-  uint64_t rows = 0;
+  uint64_t rows = 0;  // in use
+  uint64_t rows_set_aside = 0;
+  uint32_t last_batch = 1;  // see RowOrigin
   uint64_t rows_when_tuned = 0;
   uint64_t features = 0;
   uint64_t highest_index = 0;  // of numbered columns
@@ -47,6 +48,9 @@ struct TaskSummary {
   AccuracyEstimate estimate;  // without transfer
   std::vector<Contribution> contributions;
   double mean_extra_bound = 0;  // of selective transfer
+  std::optional<Calibration> calibration;
+  // Such a task has no stored calibration, and labels a text with no known feature by its biases.
+  bool from_0_1_0 = false;
 };
 
 // A task ready to classify: everything but its training rows.

@@ -181,14 +181,31 @@ void TaskStore::save(const Task& task, const TrainingSet& training_set, Existing
   });
 }
 
-void TaskStore::remove(std::span<const std::string> names) {
+std::vector<std::string> TaskStore::remove(std::span<const std::string> names) {
   for (const std::string& name : names) require(name);
-  if (!catalogue_) return;
+  std::vector<std::string> borrowers;
+  if (!catalogue_) return borrowers;
   catalogue_->update([&](Transaction& change) {
-    for (const std::string& name : names)
+    // A borrower may hold an earlier version of a task, which only its name identifies, or a task
+    // that was saved again under another name, which only its id does.
+    std::set<std::string> ids;
+    for (const std::string& name : names) {
+      if (change.contains(kHeaders + name)) ids.insert(header_of(change, name).own);
       for (const char* part : {kHeaders, kTrainingSets, kBorrowed}) change.remove(part + name);
+    }
+    const auto is_removed = [&](const Contribution& note) {
+      return note.passed_over.empty() && std::ranges::contains(names, note.name);
+    };
+    borrowers.clear();
+    for (const Header& header : headers_of(change))
+      if (std::ranges::any_of(header.borrowed_from, [&](const std::string& id) {
+            return ids.contains(id) ||
+                   std::ranges::any_of(header.summary.contributions, is_removed);
+          }))
+        borrowers.push_back(header.summary.name);
     drop_unused_sources(change);
   });
+  return borrowers;
 }
 
 }  // namespace catena::tasks

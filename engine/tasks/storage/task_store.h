@@ -45,8 +45,9 @@ class TaskStore {
   // another process has changed it since.
   void save(const Task& task, const TrainingSet& training_set, Existing existing,
             const Task* extended = nullptr);
-  // Removes all or none. Tasks that have borrowed from them keep their answers.
-  void remove(std::span<const std::string> names);
+  // Removes all or none. Returns the tasks that have borrowed from them. Those keep their answers,
+  // and for that a copy of what they borrowed.
+  std::vector<std::string> remove(std::span<const std::string> names);
 
  private:
   explicit TaskStore(std::filesystem::path model) : model_(std::move(model)) {}

@@ -47,17 +47,18 @@ FeatureSpace reweighted(const FeatureSpace& own, const Sources& sources) {
     feature.scale *=
         pooled / rarity(feature.rows, own.rows) * std::sqrt(std::sqrt(uses[i]) + kLeastUse);
   }
+  balance_ngrams(space.features);
   return space;
 }
 
 }  // namespace
 
-Borrowing enrich_features(const Target& target, std::span<const SourceTask> tasks) {
+Borrowing enrich_features(const Target& target, const SourcePool& pool) {
   Borrowed borrowed;
-  borrowed.sources = sources_of(tasks);
+  borrowed.sources = pool.sources;
   borrowed.direct.space = reweighted(target.space, borrowed.sources);
   const SparseRows words = borrowed.direct.space.project(target.examples.table);
-  const SparseRows outputs = as_rows(Ensemble(borrowed.sources).outputs(target.examples));
+  const SparseRows outputs = as_rows(pool.ensemble.outputs(target.examples));
   const double weight = kOutputWeight / outputs.width;
 
   SparseRows rows;
@@ -87,8 +88,7 @@ Borrowing enrich_features(const Target& target, std::span<const SourceTask> task
   std::vector<double> sizes(outputs.width);
   for (const Entry entry : borrowed.over_sources.basis.entries)
     sizes[entry.column] += std::abs(entry.value);
-  auto notes = contributions(tasks, sum_by_source(borrowed.sources, sizes));
-  return {std::move(borrowed), std::move(notes), joint.report};
+  return {std::move(borrowed), sum_by_source(pool.sources, sizes), joint.report};
 }
 
 }  // namespace catena::tasks

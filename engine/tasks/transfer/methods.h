@@ -6,8 +6,8 @@
 
 #include "engine/tasks/transfer/source.h"
 
-// The ways to learn from stored tasks. Each requires at least one source task, and returns their
-// contributions in the order given.
+// The ways to learn from stored tasks. Each requires at least one source, and reports on the
+// sources in the order given.
 namespace catena::tasks {
 
 // The task being learned.
@@ -34,18 +34,24 @@ double divergence(std::span<const Spread> from, std::span<const Spread> to);
 
 struct Borrowing {
   std::optional<Borrowed> borrowed;  // empty if the task does as well alone
-  std::vector<Contribution> contributions;
-  std::optional<FitReport> report;  // if it took an SVM
+  std::vector<double> weights;       // for each source, in proportion to what it gave
+  std::optional<FitReport> report;   // if it took an SVM
 };
 
 // Regular hypothesis transfer: an SVM learns what a weighted sum of the sources gets wrong.
-Borrowing transfer_whole(const Target& target, std::span<const SourceTask> tasks);
+Borrowing transfer_whole(const Target& target, const SourcePool& pool);
 
 // For numbers: least-squares machines whose kernels also compare the sources' outputs, averaged by
 // their marginal likelihood.
-Borrowing blend_kernels(const Target& target, std::span<const SourceTask> tasks);
+Borrowing blend_kernels(const Target& target, SourcePool& pool);
 
 // For text: an SVM on features weighted by what the sources know of them, and on their outputs.
-Borrowing enrich_features(const Target& target, std::span<const SourceTask> tasks);
+Borrowing enrich_features(const Target& target, const SourcePool& pool);
+
+// Whichever of the last three `method` means for this target. It is `whole` or `automatic`.
+inline Borrowing borrow(Transfer method, const Target& target, SourcePool& pool) {
+  if (method == Transfer::whole) return transfer_whole(target, pool);
+  return target.examples.is_text() ? enrich_features(target, pool) : blend_kernels(target, pool);
+}
 
 }  // namespace catena::tasks

@@ -18,9 +18,9 @@ struct SupportSet {
   std::vector<std::vector<Spread>> spreads;  // of each class
 
   SupportSet(const SourceTask& task, const FeatureSpace& space) {
-    const auto& [examples, duals] = task.training_set;
+    const Examples& examples = task.training_set.examples;
     std::vector<double> largest(examples.size());
-    for (const Dual& dual : duals)
+    for (const Dual& dual : task.training_set.duals)
       for (const SupportVector& vector : dual.vectors)
         largest[vector.row] = std::max(largest[vector.row], vector.alpha);
     std::vector<uint32_t> supporting = first_rows(examples.size());
@@ -30,7 +30,7 @@ struct SupportSet {
     Examples vectors = examples.select(supporting);
     if (vectors.is_text()) {
       TextFeatures features;
-      add_categories(space, features);
+      add_strings(space, features);
       vectors.table = features.count(vectors.texts);
     }
     rows = space.project(vectors.table);

@@ -12,20 +12,13 @@ constexpr double kLargestOutput = 3;
 
 }  // namespace
 
-std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
-                                        std::span<const double> weights) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  std::vector<Contribution> all;
-  for (size_t i = 0; i < tasks.size(); ++i)
-    all.push_back({tasks[i].name, "", total > 0 ? weights[i] / total : 0});
-  return all;
-}
-
-void add_categories(const FeatureSpace& space, TextFeatures& features) {
+void add_strings(const FeatureSpace& space, TextFeatures& features) {
   if (space.kind != FeatureSpace::Kind::text) return;
-  for (const Feature& feature : space.features)
-    if (feature.name.starts_with(kCategoryPrefix))
-      features.add_category(std::string_view(feature.name).substr(1));
+  for (const Feature& feature : space.features) {
+    const std::string_view text = std::string_view(feature.name).substr(1);
+    if (feature.name[0] == kCategoryPrefix) features.add_category(text);
+    if (feature.name[0] == kNgramPrefix) features.add_ngram(text);
+  }
 }
 
 Ensemble::Ensemble(Sources sources) : sources_(std::move(sources)) {
@@ -50,7 +43,7 @@ Matrix Ensemble::outputs(const Table& table) const {
 Matrix Ensemble::outputs(const Examples& examples) const {
   if (!examples.is_text()) return outputs(examples.table);
   TextFeatures features;
-  for (const auto& source : sources_) add_categories(source->hypothesis.space, features);
+  for (const auto& source : sources_) add_strings(source->hypothesis.space, features);
   return outputs(features.count(examples.texts));
 }
 

@@ -4,29 +4,25 @@
 #include <string>
 #include <vector>
 
-#include "engine/tasks/hypothesis/fit.h"
 #include "engine/tasks/hypothesis/text_features.h"
+#include "engine/tasks/hypothesis/training_set.h"
 
 namespace catena::tasks {
+
+enum class Transfer { automatic, none, selective, whole };
 
 // The hypothesis that a task learned from its own rows, as later tasks use it. It depends on no
 // other task, and never changes.
 struct Source {
   Hypothesis hypothesis;
-  Examples samples;  // the classes and, unless the rows are texts, a few rows of each
-  std::string id;    // its key in the catalogue, once it has been read from there
+  Examples samples{};  // the classes and, unless the rows are texts, a few rows of each
+  std::string id{};    // its key in the catalogue, once it has been read from there
 
   // One output for two classes, and otherwise one for each class.
   size_t outputs() const { return samples.classes.size() == 2 ? 1 : samples.classes.size(); }
 };
 
 using Sources = std::vector<std::shared_ptr<const Source>>;
-
-// The rows a task has learned from, and its solution on them.
-struct TrainingSet {
-  Examples examples;
-  std::vector<Dual> duals;
-};
 
 // A stored task that a new one may borrow from.
 struct SourceTask {
@@ -46,10 +42,6 @@ struct Contribution {
   uint64_t support_vectors = 0;  // that raised them
 };
 
-// A contribution for each task, with a share in proportion to its weight.
-std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
-                                        std::span<const double> weights);
-
 // The classifier of a task that uses sources. A machine's output is the sum of that in `direct`, on
 // the row, and that in `over_sources`, on the sources' outputs times `mixing`.
 struct Borrowed {
@@ -59,8 +51,8 @@ struct Borrowed {
   Expansion over_sources;
 };
 
-// Makes `features` count the categories that `space` reads.
-void add_categories(const FeatureSpace& space, TextFeatures& features);
+// Makes `features` count the categories and n-grams that `space` reads.
+void add_strings(const FeatureSpace& space, TextFeatures& features);
 
 // Runs several sources on the same rows.
 class Ensemble {
@@ -75,6 +67,18 @@ class Ensemble {
  private:
   Sources sources_;
   std::vector<Evaluator> evaluators_;
+};
+
+// The sources that one task draws on, with what can be worked out from them alone. That is kept
+// here because calibration learns the task several times.
+struct SourcePool {
+  explicit SourcePool(const Sources& sources) : sources(sources), ensemble(sources) {}
+
+  Sources sources;
+  Ensemble ensemble;
+  // Filled in by the first call of blend_kernels().
+  Matrix whitening;
+  std::vector<double> alignments;
 };
 
 Sources sources_of(std::span<const SourceTask> tasks);

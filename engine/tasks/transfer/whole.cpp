@@ -21,10 +21,10 @@ std::vector<double> accuracy_weights(const Matrix& outputs, const SplitRows& mem
 
 }  // namespace
 
-Borrowing transfer_whole(const Target& target, std::span<const SourceTask> tasks) {
+Borrowing transfer_whole(const Target& target, const SourcePool& pool) {
   Borrowed borrowed;
-  borrowed.sources = sources_of(tasks);
-  const Matrix outputs = Ensemble(borrowed.sources).outputs(target.examples);
+  borrowed.sources = pool.sources;
+  const Matrix outputs = pool.ensemble.outputs(target.examples);
 
   Expansion& sum = borrowed.over_sources;
   sum.basis.width = outputs.columns;
@@ -40,8 +40,7 @@ Borrowing transfer_whole(const Target& target, std::span<const SourceTask> tasks
   hints.priors = Evaluator(sum).outputs(as_rows(outputs));
   Fit correction = fit(target.examples, target.rows, target.settings, hints, target.solver);
   borrowed.direct = {target.space, std::move(correction.expansion)};
-  auto notes = contributions(tasks, sum_by_source(borrowed.sources, sizes));
-  return {std::move(borrowed), std::move(notes), correction.report};
+  return {std::move(borrowed), sum_by_source(pool.sources, sizes), correction.report};
 }
 
 }  // namespace catena::tasks

@@ -12,7 +12,7 @@ import numpy as np
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 SHIRT = 6
 PAIRS = list(combinations(range(10), 2))
-Article = namedtuple("Article", "topics text")
+Article = namedtuple("Article", "topics text title")
 
 
 def fashion(validation=False):
@@ -60,7 +60,8 @@ class Images:
 
 
 def modapte(data, validation=False):
-    """The 9,603 training and 3,299 test articles, in lower case with punctuation set apart."""
+    """The 9,603 training and 3,299 test articles. Texts are in lower case with punctuation set
+    apart, and titles as they were written."""
     archive = Path(data) / "reuters21578/sgml.tar.zst"
     sgml = subprocess.check_output(["tar", "--zstd", "-xOf", archive]).decode("latin-1")
     parts = {"TRAIN": [], "TEST": []}
@@ -69,7 +70,9 @@ def modapte(data, validation=False):
         topics = re.findall("<D>(.*?)</D>", re.search("<TOPICS>(.*?)</TOPICS>", article)[1])
         text = re.search("<TEXT.*?>(.*)</TEXT>", article, re.S)[1]
         text = html.unescape(re.sub("<DATELINE>.*?</DATELINE>|<.*?>", " ", text, flags=re.S))
-        parts[part].append(Article(set(topics), " ".join(re.findall(r"\w+|[!-~]", text.lower()))))
+        title = html.unescape("".join(re.findall("<TITLE>(.*?)</TITLE>", article, re.S)))
+        parts[part].append(Article(set(topics), " ".join(re.findall(r"\w+|[!-~]", text.lower())),
+                                   " ".join(title.split())))
     if validation:
         return parts["TRAIN"][:7000], parts["TRAIN"][7000:]
     return parts["TRAIN"], parts["TEST"]

@@ -32,6 +32,17 @@ def learn_pairs(bench, name, images, classes, pairs=PAIRS, random_labels=None):
     return model
 
 
+def learn_random_rules(bench, images, classes, random, count=9):
+    """A new model whose sources cut images of all classes in two, each by a random plane."""
+    model = bench.fresh("rules")
+    for number in range(count):
+        rows = random.permutation(np.concatenate([each[:SOURCE_ROWS] for each in classes]))[:600]
+        rows = rows[np.argsort(images.pixels[rows] @ random.normal(size=784))]
+        path = write_pair(images, bench / "source", *map(random.permutation, np.split(rows, 2)))
+        bench.learn(model, f"rule{number}", path, "--transfer", "none", *SETTINGS)
+    return model
+
+
 def sources(pairs):
     return "--sources", ",".join(f"{first}-{second}" for first, second in pairs)
 
@@ -60,6 +71,7 @@ def images(bench):
         useless = learn_pairs(bench, "useless", train, classes, random_labels=random)
         scrambled = Images(train.pixels[:, random.permutation(784)], train.classes)
         unrelated = learn_pairs(bench, "unrelated", scrambled, classes, PAIRS[seed % 5::5])
+        rules = learn_random_rules(bench, train, classes, np.random.default_rng([seed, 1]))
         for number, pair in enumerate(PAIRS):
             others = [other for other in PAIRS if other != pair]
             unseen = [other for other in PAIRS if not set(other) & set(pair)]
@@ -67,17 +79,18 @@ def images(bench):
                       "the other 44 pairs": (related, *sources(others)),
                       "the 28 pairs with neither class": (related, *sources(unseen)),
                       "44 pairs with random labels": (useless, *sources(others)),
-                      "9 pairs with their pixels shuffled": (unrelated,)}
+                      "9 pairs with their pixels shuffled": (unrelated,),
+                      "9 random planes": (rules,)}
             for size in sizes_for(number, seed):
                 rows = write_pair(train, bench / "rows", *(
                     random.permutation(classes[each][SOURCE_ROWS:])[:size // 2] for each in pair))
                 for name, (model, *options) in trials.items():
                     errors[name][size].append(
                         bench.balanced_error(model, rows, held[pair], *SETTINGS, *options))
-    other, unseen, noise, _ = report("A pair of Fashion-MNIST's classes", errors).values()
+    other, unseen, *unrelated = report("A pair of Fashion-MNIST's classes", errors).values()
     judge("the other pairs cut error by 40%", f"{other:.1%}", other >= 0.4)
     judge("unseen pairs cut error by 10%", f"{unseen:.1%}", unseen >= 0.1)
-    judge("random labels add at most 3%", f"{0 - noise:.1%}", noise >= -0.03)
+    judge("unrelated sources add at most 2%", f"{0 - min(unrelated):.1%}", min(unrelated) >= -0.02)
 
 
 def topics(bench):

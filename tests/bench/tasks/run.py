@@ -7,6 +7,7 @@ import tempfile
 import few_rows
 import iterations
 import peers
+import titles
 from bench import Bench
 from harness import exit_with_verdict, use_tools
 
@@ -16,6 +17,7 @@ PARTS = {
     "text": peers.text,
     "images": few_rows.images,
     "topics": few_rows.topics,
+    "titles": titles.titles,
     "claims": iterations.claims,
     "add": iterations.add,
 }
@@ -35,7 +37,7 @@ def main():
     parts = options.parts or list(PARTS)
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are: {' '.join(PARTS)}")
-    if not options.data and {"text", "topics"} & set(parts):
+    if not options.data and {"text", "topics", "titles"} & set(parts):
         parser.error("set DATA to a folder with reuters21578/sgml.tar.zst; "
                      "see docs/reference/input.md")
     use_tools(options.bin)

@@ -79,9 +79,14 @@ class Classifier:
         return labels
 
     def decision_function(self, X: Any) -> Array:
-        """Each class's output in its worst contest; of two classes, only the second's."""
+        """Each class's lowest output among its machines; of two classes, only the second's."""
         scores: Array = self._outputs(X)[:, 1:][:, self._ids]
         return scores[:, 1] if len(self._ids) == 2 else scores
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's calibrated probability, in the order of `classes_`."""
+        probabilities: Array = self._outputs(X)[:, 1 + len(self._ids):][:, self._ids]
+        return probabilities
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy."""
@@ -171,4 +176,4 @@ class Classifier:
 
     def _outputs(self, X: Any) -> Array:
         rows = self._rows(X)
-        return np.frombuffer(self._fitted.predict(rows)).reshape(-1, 1 + len(self._ids))
+        return np.frombuffer(self._fitted.predict(rows)).reshape(-1, 1 + 2 * len(self._ids))

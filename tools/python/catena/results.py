@@ -120,4 +120,5 @@ class Evidence(Weighted):
 class Explanation(TypedDict):
     label: Any
     score: float
+    probability: float
     evidence: list[Evidence]
