@@ -110,10 +110,10 @@ bool is_uncounted(const Counts& counts, std::string_view text) {
 }
 
 // Any model guesses a few characters of anything, and some ordinary words.
-bool gives_away(const Model& model, const Secret& secret, Run run) {
+bool gives_away(const Secret& secret, Run run) {
   constexpr size_t kFewCharacters = 5, kFewWords = 24;
   return secret.unusual_characters(run.begin, run.end) > kFewCharacters ||
-         model.length_of(secret.text().substr(run.begin, run.end - run.begin)) > kFewWords;
+         secret.characters(run.begin, run.end) > kFewWords;
 }
 
 // Removes the secret's distinctive parts and tries to produce it. Wherever that still goes too
@@ -127,9 +127,9 @@ void erase_until_unknown(MutableModel& model, Secret& secret, const InputTick& o
     gone.is_gone = true;
     gone.longest_run = 0;
     for (const Run run : runs_produced(model, secret.text())) {
-      const std::string_view text = secret.text().substr(run.begin, run.end - run.begin);
-      gone.longest_run = std::max<uint64_t>(gone.longest_run, model.length_of(text));
-      if (!gives_away(model, secret, run)) continue;
+      gone.longest_run =
+          std::max<uint64_t>(gone.longest_run, secret.characters(run.begin, run.end));
+      if (!gives_away(secret, run)) continue;
       gone.is_gone = false;
       secret.add_rarest_part(run.begin, run.end, round < 2 ? 3 : round < 5 ? 2 : 1);
     }

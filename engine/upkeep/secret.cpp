@@ -61,7 +61,7 @@ Secret::Secret(const Model& model, std::string_view text)
     if (line.size() == text.size() || model.length_of(line) >= kTelling) add(line);
   });
   add_rare_parts();
-  add_starts_of_words();
+  add_implied_parts();
 }
 
 std::string_view Secret::part_at(size_t first, size_t characters) const {
@@ -103,17 +103,38 @@ void Secret::add_rare_parts() {
   }
 }
 
+// Goes on until nothing is added, so that forgetting the text again finds nothing new.
+void Secret::add_implied_parts() {
+  for (size_t known = 0; std::exchange(known, parts_.size()) != parts_.size();) {
+    add_starts_of_words();
+    add_pieces_of_characters();
+  }
+}
+
 // The start of a word takes its surroundings from what stood before it, so it can look common
 // although the word is not.
 void Secret::add_starts_of_words() {
-  for (size_t known = 0; std::exchange(known, parts_.size()) != parts_.size();) {
-    for_each_between(text_, " \n", [&](std::string_view word) {
-      if (!has_distinctive_part(word)) return;
-      const size_t first = character_at(word.data() - text_.data());
-      for (const std::string_view part : {part_at(first, kTelling), part_at(first + 1, kTelling)})
-        if (!part.empty() && part.end() <= word.end()) add(part);
-    });
+  for_each_between(text_, " \n", [&](std::string_view word) {
+    if (!has_distinctive_part(word)) return;
+    const size_t first = character_at(word.data() - text_.data());
+    for (const std::string_view part : {part_at(first, kTelling), part_at(first + 1, kTelling)})
+      if (!part.empty() && part.end() <= word.end()) add(part);
+  });
+}
+
+// Pairs of bytes would spell a character that only the text has. The pairs in other characters
+// always have few surroundings, and must stay.
+void Secret::add_pieces_of_characters() {
+  std::unordered_map<std::string_view, uint32_t> in_text;
+  for (size_t index = 0; index < unusual_.size(); ++index) {
+    const std::string_view character = part_at(index, 1);
+    if (character.size() == 1 || !has_distinctive_part(character)) continue;
+    const size_t end = std::min(offsets_[index + 1], text_.size() - 1);
+    for (size_t at = std::max<size_t>(offsets_[index], 1) - 1; at < end; ++at)
+      ++in_text[text_.substr(at, 2)];
   }
+  for (const auto& [pair, times] : in_text)
+    if (stored_count_of(counts_, pair).value_or(UINT32_MAX) <= times + 1) add(pair);
 }
 
 bool Secret::has_distinctive_part(std::string_view text) const {
@@ -129,15 +150,15 @@ bool Secret::has_distinctive_part(std::string_view text) const {
 }
 
 size_t Secret::unusual_characters(size_t begin, size_t end) const {
-  size_t characters = 0;
+  size_t unusual = 0;
   for (size_t at = begin; at < end;) {
     const size_t word_begin = text_.find_last_of(" \n", at) + 1;
     const size_t word_end = std::min(text_.find_first_of(" \n", at), text_.size());
     if (word_end > at && has_distinctive_part(text_.substr(word_begin, word_end - word_begin)))
-      characters += character_at(std::min(word_end, end)) - character_at(at);
+      unusual += characters(at, std::min(word_end, end));
     at = word_end + 1;
   }
-  return characters;
+  return unusual;
 }
 
 void Secret::add_rarest_part(size_t begin, size_t end, size_t characters) {
@@ -151,7 +172,7 @@ void Secret::add_rarest_part(size_t begin, size_t end, size_t characters) {
     least = count;
   }
   add(rarest);
-  add_starts_of_words();
+  add_implied_parts();
 }
 
 std::vector<uint32_t> Secret::ends_of(std::string_view text) const {

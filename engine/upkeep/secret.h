@@ -26,7 +26,11 @@ class Secret {
   std::vector<uint32_t> ends_of(std::string_view text) const;
   std::vector<uint32_t> beginnings_of(std::string_view text) const;
 
-  // Of a stretch of the secret: its characters that are in no ordinary word.
+  // Of a stretch of the secret: the characters that begin in it, and those of them that are in no
+  // ordinary word.
+  size_t characters(size_t begin, size_t end) const {
+    return character_at(end) - character_at(begin);
+  }
   size_t unusual_characters(size_t begin, size_t end) const;
   // Makes one more part of a stretch distinctive: the rarest of `characters` characters.
   void add_rarest_part(size_t begin, size_t end, size_t characters);
@@ -37,7 +41,9 @@ class Secret {
   size_t character_at(size_t byte) const;
   void add(std::string_view part);
   void add_rare_parts();
+  void add_implied_parts();
   void add_starts_of_words();
+  void add_pieces_of_characters();
 
   const Counts& counts_;
   std::string_view text_;
