@@ -7,7 +7,7 @@
 namespace catena {
 
 void fit_discounts(std::span<const Observed> by_table, Smoothing& smoothing) {
-  constexpr float kRate = 0.01F;
+  constexpr float kRate = 0.02F;
   std::array<float, Counts::kMaxTables + 1> probabilities = {ByteModel::kUniform};
   for (uint32_t table = 0; table < by_table.size(); ++table) {
     probabilities[table + 1] = Interpolation(smoothing, table, by_table[table])

@@ -10,7 +10,7 @@ namespace catena {
 namespace {
 
 constexpr uint64_t kLeastCapacity = 8;
-// A table of this many slots or more grows by a quarter, and bit by bit. A smaller one doubles.
+// A table of this many slots or more grows by an eighth, and bit by bit. A smaller one doubles.
 constexpr uint64_t kLarge = 1 << 12;
 // While it grows, each so many insertions move so many slots.
 constexpr uint64_t kInsertionsPerMove = 16, kSlotsPerMove = 1024;
@@ -108,7 +108,7 @@ void ContextTable::insert(const Key& key, Place place, uint32_t entry) {
     if (header_.size % kInsertionsPerMove == 0) grow_by(kSlotsPerMove);
   } else if (is_full(header_.size, header_.capacity)) [[unlikely]] {
     const bool large = header_.capacity >= kLarge;
-    begin_growing(header_.capacity + header_.capacity / (large ? 4 : 1));
+    begin_growing(header_.capacity + header_.capacity / (large ? 8 : 1));
     if (!large) finish_growing();
   }
   save_header();

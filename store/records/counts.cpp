@@ -11,7 +11,7 @@ namespace {
 
 // The lengths of context below a model's order. These score as well as all lengths together, in
 // under half the space.
-constexpr std::array<uint32_t, Counts::kMaxTables - 2> kLengths = {0, 1, 2, 3, 5, 8, 12};
+constexpr std::array<uint32_t, Counts::kMaxTables - 2> kLengths = {0, 1, 2, 3, 4, 5, 8};
 
 using Keys = std::array<ContextTable::Key, Counts::kBatch>;
 using Found = std::array<ContextTable::Place, Counts::kBatch>;
