@@ -142,12 +142,12 @@ size_t Counts::add_batch(ContextTable& table, std::span<const NGram> ngrams, NGr
   return size;
 }
 
-void Counts::raise(uint32_t index, ContextBytes context, std::span<const Successor> successors) {
+void Counts::raise(uint32_t table, ContextBytes context, std::span<const Successor> successors) {
   is_packed_ = false;
-  ContextTable& table = tables_[index];
-  const ContextTable::Key key = table.key_of(context);
-  const ContextTable::Place place = table.find(key);
-  if (place.entry == 0) return table.insert(key, place, successors_.replace(0, successors));
+  ContextTable& contexts = tables_[table];
+  const ContextTable::Key key = contexts.key_of(context);
+  const ContextTable::Place place = contexts.find(key);
+  if (place.entry == 0) return contexts.insert(key, place, successors_.replace(0, successors));
 
   SuccessorBuffer raised;
   size_t size = 0;
