@@ -20,12 +20,19 @@ struct Rows {
 
 struct Layout {
   enum Form { indexed @0; columns @1; text @2; }
+  struct Imputation {
+    column @0 :Data;
+    value @1 :Float32;
+    indicator @2 :Float32;
+  }
   form @0 :Form;
   label @1 :Data;
-  text @2 :Data;
+  text @2 :Data;  # release 0.1.0 wrote this in place of `texts`
   positive @3 :Data;
   numbers @4 :List(Data);
   choices @5 :List(Data);
+  texts @6 :List(Data);
+  imputations @7 :List(Imputation);
 }
 
 struct Examples {

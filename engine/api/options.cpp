@@ -39,7 +39,13 @@ Option threads_option(uint32_t& threads) {
 std::vector<Option> record_options(InputOptions& reading, const std::string& field_help) {
   Option bytes = switch_option("bytes", reading.bytes,
                                "Take the input untouched: no decoding, no CRLF folding");
-  bytes.group = "Input";
+  Option skip_bad = switch_option("skip-bad", reading.skip_bad,
+                                  "Go past malformed records, and say how many there were");
+  bytes.group = skip_bad.group = "Input";
+  const auto set_columns = [&reading](std::string_view list) {
+    for (const auto name : std::views::split(list, ','))
+      reading.columns.emplace_back(std::from_range, name);
+  };
   return {bytes,
           input_option("encoding", reading.encoding, "NAME",
                        "Encoding of files with no byte-order mark, such as latin1 [UTF-8]"),
@@ -48,7 +54,14 @@ std::vector<Option> record_options(InputOptions& reading, const std::string& fie
            .help = field_help + "; may be repeated",
            .set = [&reading](std::string_view name) { reading.fields.emplace_back(name); },
            .group = "Input",
-           .repeats = true}};
+           .repeats = true},
+          {.name = "columns",
+           .value_name = "NAME,...",
+           .help = "The names of the columns of a table that has no header",
+           .set = set_columns,
+           .group = "Input",
+           .repeats = true},
+          skip_bad};
 }
 
 std::vector<Option> input_options(InputOptions& reading) {

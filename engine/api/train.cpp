@@ -91,6 +91,7 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
   HeldException thrown;
   TrainingPlan plan = request.plan;
   plan.inputs = request.source.files;
+  plan.reading.leave_unfinished = true;  // a later run learns what the files have gained
   if (request.source.texts) {
     plan.feed = [&](TextSink& sink) {
       read_texts([&] { return thrown.guard(request.source.texts); }, sink);

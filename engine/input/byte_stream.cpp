@@ -23,6 +23,10 @@ bool ByteStream::extend() {
   } else {
     joined_.assign(ahead_);
   }
+  // To double again and again would hold a large record twice. Pages that are not used cost
+  // nothing.
+  constexpr size_t kLargeBytes = size_t{32} << 20, kRoomForLargestRecord = size_t{260} << 20;
+  if (joined_.size() > kLargeBytes) joined_.reserve(kRoomForLargestRecord);
   ahead_is_joined_ = true;
   ahead_ = joined_.append(next_piece());
   return !ended_;

@@ -12,11 +12,14 @@
 
 namespace catena {
 
+class Remarks;
+
 // One file or archive member, decompressed but not decoded.
 struct InputFile {
   std::string name;  // a member's is "news.tar.gz/1987/june.txt"
   bool found;        // in a directory or an archive, and not named by the user
   ByteStream& bytes;
+  int descriptor = -1;  // if `bytes` are a regular file's, as they lie on disk
   Origin origin{};
   Portion portion{};
 };
@@ -33,11 +36,16 @@ using InputTick = std::function<void(const InputProgress&)>;
 
 // Visits the inputs in the order given, a directory's files in the byte order of their paths, and
 // an archive's members as stored. What `visit` leaves unread is passed over, and so are the
-// files of which `shard` has no portion.
+// files of which `shard` has no portion. `remarks`, if any, counts hidden files and links.
 void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
-                   const InputVisitor& visit, Shard shard = {});
+                   const InputVisitor& visit, Shard shard = {}, Remarks* remarks = nullptr);
 
-// In the order of reading. Throws unless every input can be read. Opens none of them.
+// Visits the inputs' files in the same order, and opens none of them. Throws unless each can be
+// read. Holds only the names in the directories that lead to the file.
+void walk_files(std::span<const std::string> inputs,
+                const std::function<void(const StoredFile&)>& visit, Remarks* remarks = nullptr);
+
+// All that walk_files() visits.
 std::deque<StoredFile> list_files(std::span<const std::string> inputs);
 
 // Whether an input can be read only once.
@@ -45,8 +53,5 @@ bool is_pipe(const std::string& input);
 
 // The inputs as a message names them: "a.txt and 2 more".
 std::string name_inputs(std::span<const std::string> inputs);
-
-// Whether a part of `path` is one that systems and tools add: ".git", "._a.txt", "__MACOSX".
-bool is_hidden(std::string_view path);
 
 }  // namespace catena

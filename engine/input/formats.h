@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "engine/input/files.h"
 #include "engine/input/record_input.h"
 
 // The reader of each Format, and what they share.
@@ -13,23 +11,35 @@ namespace catena {
 
 // JSON values, or XML elements, inside one another.
 inline constexpr size_t kMaxNesting = 256;
-// How much of a file's first line is looked at to choose how to read it.
+// How much of a file's start is looked at to choose how to read it.
 inline constexpr size_t kStartBytes = size_t{64} << 10;
 
-void read_table(ByteStream& text, std::string_view file, RecordSink& sink);
-void read_json(ByteStream& text, std::string_view file, RecordSink& sink);
-void read_markup(ByteStream& text, std::string_view file, std::span<const std::string> names,
-                 RecordSink& sink);
+// One file as a format's reader sees it: where its text comes from, and where its records go.
+struct RecordFile {
+  ByteStream& text;
+  std::string_view name;
+  const InputOptions& options;
+  const RecordQuery& query;
+  RecordSink& sink;
+  Remarks& remarks;
+  std::vector<bool>& found;  // for each wanted field, whether any file has had it
+  bool may_grow;             // so that its last record may still be being written
 
-// Decodes `file`, lets `sink` choose its format, and reads it.
-void read_file_records(const InputFile& file, const InputOptions& options,
-                       std::span<const std::string> names, RecordSink& sink);
+  // Passes a record to the sink, and deals with the BadRecord that this may throw.
+  void deliver(const Record& record) const;
+  // The file ends inside the record that `fault` is about. That is no error if the file may grow.
+  void end_inside(const BadRecord& fault) const;
+};
+
+void read_table(const RecordFile& file);
+void read_json(const RecordFile& file);
+void read_markup(const RecordFile& file);
 
 // The encoding that an XML declaration at the start of `bytes` names, unless it is Unicode's.
 std::string declared_encoding(ByteStream& bytes);
 
-// The next line without its end, counted in `place`. Nothing after the last.
-std::optional<std::string_view> next_line(ByteStream& text, Place& place, char line_end = '\n');
+// A line without its LF or CRLF, and without a byte-order mark that `cat` left before it.
+std::string_view line_content(std::string_view line);
 
 [[noreturn]] void fail_too_large(const Place& place);
 [[noreturn]] void fail_too_deep(const Place& place);

@@ -10,7 +10,8 @@ namespace catena {
 // Cuts documents into lines, and passes each on as soon as it has ended.
 class LineSink : public TextSink {
  public:
-  // Gets the line without its line feed, its document, and its number in the file, from 1.
+  // Gets the line without its line feed, its document, and its number in the file, from 1. All
+  // lines of a record have the number of the line on which the record begins.
   using Receiver = std::function<void(std::string_view, const Document&, uint64_t)>;
 
   explicit LineSink(Receiver receiver) : receiver_(std::move(receiver)) {}
@@ -33,7 +34,7 @@ class LineSink : public TextSink {
 
  private:
   void pass_on() {
-    receiver_(line_, document_, ++number_);
+    receiver_(line_, document_, document_.line > 0 ? document_.line : ++number_);
     line_.clear();
   }
 

@@ -1,11 +1,10 @@
 #include <expat.h>
-#include <libxml/HTMLparser.h>
-#include <unicode/utf8.h>
 
 #include <exception>
 #include <format>
 #include <memory>
 
+#include "engine/input/field_names.h"
 #include "engine/input/formats.h"
 #include "engine/input/markup_escape.h"
 #include "engine/input/markup_records.h"
@@ -23,9 +22,7 @@ constexpr size_t kMaxDeclarationBytes = 256;
 // starts afresh at each. Expat opens no file itself, and bounds the growth of internal entities.
 class MarkupReader {
  public:
-  MarkupReader(ByteStream& text, std::string_view file, std::span<const std::string> names,
-               RecordSink& sink)
-      : input_(text), file_(file), records_(names, sink) {
+  explicit MarkupReader(const RecordFile& file) : input_(file.text), file_(file), records_(file) {
     if (!parser_) throw std::bad_alloc();
   }
 
@@ -68,15 +65,50 @@ class MarkupReader {
       lines_before_ = here().line - 1;
       return true;
     }
-    if (code == XML_ERROR_NO_ELEMENTS) {
-      if (open.empty()) return false;
-      throw Error("{}: the file ends inside {}; get a whole copy", here().str(), open);
+    if (code == XML_ERROR_NO_ELEMENTS && open.empty()) return false;
+    if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN ||
+        code == XML_ERROR_PARTIAL_CHAR || code == XML_ERROR_UNCLOSED_CDATA_SECTION) {
+      file_.end_inside(BadRecord(here(), "the file ends inside {}; get a whole copy",
+                                 open.empty() ? "a tag" : open));
+      return false;
     }
-    throw Error("{}: {}{}; every tag must be closed and every attribute quoted", here().str(),
-                XML_ErrorString(code), open.empty() ? "" : " inside " + open);
+    const BadRecord fault(here(), "{}{}; every tag must be closed and every attribute quoted",
+                          XML_ErrorString(code), open.empty() ? "" : " inside " + open);
+    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH || code == XML_ERROR_NO_MEMORY)
+      throw Error("{}: {}", here().str(), XML_ErrorString(code));
+    // After a fault the records are read as top-level elements, and end tags are left over.
+    if (record_starts_.empty() || !open.empty()) {
+      file_.remarks.skip(fault);
+      std::ranges::move(records_.abandon(), std::back_inserter(record_starts_));
+      std::ranges::sort(record_starts_);
+      record_starts_.erase(std::ranges::unique(record_starts_).begin(), record_starts_.end());
+    }
+    return find_next_record(XML_GetCurrentByteIndex(parser_.get()) <= 0);
   }
 
-  Place here() const { return {file_, lines_before_ + XML_GetCurrentLineNumber(parser_.get())}; }
+  // Moves to a start tag at which a record may begin, or to any if none is known yet.
+  bool find_next_record(bool must_move) {
+    constexpr size_t kMostTagBytes = 256;
+    lines_before_ = here().line - 1;
+    for (size_t from = must_move ? 1 : 0; !input_.peek().empty(); from = 0) {
+      const std::string_view passed = input_.peek().substr(0, input_.peek().find('<', from));
+      lines_before_ += std::ranges::count(passed, '\n');
+      input_.skip(passed.size());
+      if (!input_.starts_with("<")) continue;
+      input_.find('>', 0, kMostTagBytes);
+      const std::string_view tag = input_.peek().substr(1, kMostTagBytes);
+      const std::string_view name = tag.substr(0, tag.find_first_of(" \t\r\n/>"));
+      const auto is_it = [&](const std::string& start) { return same_name(start, name); };
+      if (record_starts_.empty() ? !name.empty() : std::ranges::any_of(record_starts_, is_it))
+        return true;
+      input_.skip(1);
+    }
+    return false;
+  }
+
+  Place here() const {
+    return {file_.name, lines_before_ + XML_GetCurrentLineNumber(parser_.get())};
+  }
 
   // An exception must not pass through Expat, so it waits until XML_Parse() returns.
   template <auto handler, class... Args>
@@ -112,15 +144,9 @@ class MarkupReader {
   void on_close(const char* /*name*/) { records_.close(); }
   void on_text(const char* text, int size) { records_.text({text, static_cast<size_t>(size)}); }
 
-  // One of HTML's, such as &eacute;, is its character. Any other stays as it was written.
+  // Only another entity's text can still name one.
   void on_undeclared(const char* name, int is_parameter) {
-    if (is_parameter != 0) return;
-    const htmlEntityDesc* entity = htmlEntityLookup(reinterpret_cast<const xmlChar*>(name));
-    if (entity == nullptr) return records_.text(std::format("&{};", name));
-    char character[U8_MAX_LENGTH];
-    size_t size = 0;
-    U8_APPEND_UNSAFE(character, size, entity->value);
-    records_.text({character, size});
+    if (is_parameter == 0) records_.text(std::format("&{};", name));
   }
 
   void on_external(const char* address) {
@@ -131,9 +157,10 @@ class MarkupReader {
   }
 
   EscapedMarkup input_;
-  std::string_view file_;
+  const RecordFile& file_;
   MarkupRecords records_;
   uint64_t lines_before_ = 0;
+  std::vector<std::string> record_starts_;  // set by the first fault
   std::exception_ptr failure_;
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
                                                                        XML_ParserFree};
@@ -141,10 +168,7 @@ class MarkupReader {
 
 }  // namespace
 
-void read_markup(ByteStream& text, std::string_view file, std::span<const std::string> names,
-                 RecordSink& sink) {
-  MarkupReader(text, file, names, sink).read();
-}
+void read_markup(const RecordFile& file) { MarkupReader(file).read(); }
 
 std::string declared_encoding(ByteStream& bytes) {
   if (!bytes.starts_with("<?xml")) return {};

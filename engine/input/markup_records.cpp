@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "engine/input/formats.h"
+#include "engine/input/field_names.h"
 #include "engine/input/markup_escape.h"
 #include "engine/text/ascii.h"
 #include "store/error.h"
@@ -16,13 +16,20 @@ constexpr size_t kValueOverhead = 128;
 
 }  // namespace
 
-MarkupRecords::MarkupRecords(std::span<const std::string> names, RecordSink& sink)
-    : names_(names), sink_(sink), gathering_(names.size()), is_element_(names.size()) {}
+MarkupRecords::MarkupRecords(const RecordFile& file) : file_(file) {
+  for (size_t i = 0; i < file.query.wanted.size(); ++i) {
+    if (!file.query.wanted[i].required) continue;
+    names_.push_back(file.query.wanted[i].name);
+    wanted_.push_back(i);
+  }
+  gathering_.resize(names_.size());
+  is_element_.resize(names_.size());
+}
 
 size_t MarkupRecords::find_name(std::string_view name) const {
   const std::string_view local = name.substr(name.find(':') + 1);
   for (size_t i = 0; i < names_.size(); ++i) {
-    if (ascii::equal_ignoring_case(names_[i], name) || ascii::equal_ignoring_case(names_[i], local))
+    if (same_name(names_[i], name) || (local.size() < name.size() && same_name(names_[i], local)))
       return i;
   }
   return kNone;
@@ -98,7 +105,7 @@ void MarkupRecords::close() {
   whole.element = std::move(open_.back().name);
   open_.pop_back();
   if (!open_.empty()) open_.back().gap_start = text_.size();
-  if (whole.values.empty()) return;
+  if (whole.values.empty() && whole.element != record_element_) return;
 
   size_t names = 0;
   while (names < names_.size() && std::ranges::count(whole.values, names, &Value::name) > 0)
@@ -123,10 +130,24 @@ void MarkupRecords::close() {
 void MarkupRecords::deliver(const Place& place, std::span<const Value> values) {
   fields_.clear();
   for (const Value& value : values) {
-    fields_.push_back({names_[value.name], value.text});
+    fields_.push_back({names_[value.name], value.text, wanted_[value.name]});
+    file_.found[wanted_[value.name]] = true;
     held_ -= value.text.size() + kValueOverhead;
   }
-  sink_.record(place, fields_);
+  file_.deliver({place, fields_, {}});
+}
+
+std::vector<std::string> MarkupRecords::abandon() {
+  std::vector<std::string> names;
+  if (!record_element_.empty()) names.push_back(record_element_);
+  for (const Element& element : open_)
+    if (record_element_.empty()) names.push_back(element.name);
+  if (names_.size() == 1) names.push_back(names_.front());
+  open_.clear();
+  text_.clear();
+  gathering_.assign(gathering_.size(), false);
+  fields_open_ = held_ = 0;
+  return names;
 }
 
 std::string MarkupRecords::describe_open() const {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/input/record_input.h"
+#include "engine/input/formats.h"
 
 namespace catena {
 
@@ -15,7 +15,8 @@ namespace catena {
 // article with a date and no body. Names match in any case, with or without a namespace prefix.
 class MarkupRecords {
  public:
-  MarkupRecords(std::span<const std::string> names, RecordSink& sink);
+  // The names are those of the required fields. `file` must outlive this.
+  explicit MarkupRecords(const RecordFile& file);
 
   // `attributes` alternates names and values and ends with null. Values and text are escaped.
   void open(const Place& place, std::string_view name, const char** attributes);
@@ -24,6 +25,8 @@ class MarkupRecords {
 
   // The innermost element that is open, and where it began.
   std::string describe_open() const;
+  // Drops the elements that are open. Returns the names of those with which a record may begin.
+  std::vector<std::string> abandon();
 
  private:
   struct Value {
@@ -56,8 +59,9 @@ class MarkupRecords {
   void deliver(const Place& place, std::span<const Value> values);
   void hold(size_t bytes);
 
-  std::span<const std::string> names_;
-  RecordSink& sink_;
+  const RecordFile& file_;
+  std::vector<std::string> names_;
+  std::vector<size_t> wanted_;  // by name: its index in the query
   std::vector<Element> open_;
   std::vector<bool> gathering_;   // by name: an open element is gathering text for it
   std::vector<bool> is_element_;  // by name: seen as an element, so attributes do not count

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <ctime>
 #include <format>
+#include <optional>
 #include <span>
 
 #include "engine/text/ascii.h"
@@ -39,27 +40,47 @@ std::string parse(const std::string& date, const char* format, bool whole = fals
   return month_of(time);
 }
 
-// "19870601", "19870601123000", or the seconds or milliseconds since 1970.
-std::string month_of_digits(std::string_view digits) {
-  if (digits.size() == 8 || digits.size() == 14) {
+// "1.5778368e9", as programs print a Unix time that they hold in floating point.
+std::optional<double> in_scientific_notation(std::string_view date) {
+  double value = 0;
+  const auto [end, error] =
+      std::from_chars(date.begin(), date.end(), value, std::chars_format::scientific);
+  if (error != std::errc() || end != date.end() || !(value >= 1e8 && value < 9e18)) return {};
+  return value;
+}
+
+// A time since 1970 in seconds, milliseconds, microseconds or nanoseconds. Its size tells which: as
+// seconds, 10¹¹ would be the year 5138, and as milliseconds it is 1973.
+std::string month_of_unix_time(std::string_view number) {
+  std::time_t time = 0;
+  if (std::from_chars(number.begin(), number.end(), time).ec != std::errc()) return {};
+  if (const auto value = in_scientific_notation(number)) time = static_cast<std::time_t>(*value);
+  while (time / 100'000'000'000 != 0) time /= 1000;
+  std::tm utc{};
+  return month_of(*gmtime_r(&time, &utc));
+}
+
+// `number` is "19870601", the same with a time of day, or a Unix time, and whatever follows.
+std::string month_of_number(std::string_view number) {
+  const size_t digits = std::min(number.find_first_not_of(kDigits), number.size());
+  if (digits == 8 || digits == 14 || digits == 17) {
     return parse(
-        std::format("{} {} {}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2)),
+        std::format("{} {} {}", number.substr(0, 4), number.substr(4, 2), number.substr(6, 2)),
         "%Y %m %d");
   }
-  if (digits.size() == 13) digits.remove_suffix(3);
-  // From 2033 on, seconds since 1970 look like a year, month, day and hour.
-  if (digits.size() != 9 && (digits.size() != 10 || digits >= "19")) return {};
-  std::time_t seconds = 0;
-  std::from_chars(digits.begin(), digits.end(), seconds);
-  std::tm time{};
-  return month_of(*gmtime_r(&seconds, &time));
+  // A year, month, day and hour, or the same with minutes, look like a Unix time.
+  if ((digits == 10 || digits == 12) && number >= "19" && number < "21") return {};
+  const bool is_unix_time = digits >= 9 && (digits % 3 == 0 || (digits % 3 == 1 && number < "3"));
+  return is_unix_time ? month_of_unix_time(number) : "";
 }
 
 // "Thu, 26th-Feb-1987" as "26 Feb 1987".
 std::string simplified(std::string_view date) {
   std::string text(date);
   std::tm ignored{};
-  if (const char* rest = strptime(text.c_str(), "%a", &ignored)) text.erase(0, rest - text.c_str());
+  const char* after_day =
+      ascii::is_digit(text[0]) ? nullptr : strptime(text.c_str(), "%a", &ignored);
+  if (after_day != nullptr) text.erase(0, after_day - text.c_str());
   for (size_t i = 0; i < text.size(); ++i) {
     const std::string_view rest = std::string_view(text).substr(i);
     const bool zone = i >= 4 && rest.starts_with('-') && text[i - 4] == ':';
@@ -76,6 +97,8 @@ std::string month_by_any(std::string_view date, std::span<const char* const> for
   const std::string text = simplified(date);
   std::string month;
   for (const char* format : formats) {
+    // Looking for a month's name is slow.
+    if ((format[1] == 'b') == ascii::is_digit(text[0])) continue;
     const std::string other = parse(text, format, whole);
     if (month.empty()) month = other;
     if (!other.empty() && other != month)
@@ -91,7 +114,7 @@ std::string month_by_any(std::string_view date, std::span<const char* const> for
 std::string leading_month(std::string_view text) {
   if (!text.starts_with("1") && !text.starts_with("20")) return {};
   const size_t digits = std::min(text.find_first_not_of(kDigits), text.size());
-  if (digits == 8) return month_of_digits(text.substr(0, 8));
+  if (digits == 8) return month_of_number(text.substr(0, 8));
   if (digits != 4 || text.size() < 7 || !ascii::is_digit(text[6])) return {};
   const char separator = text[4];
   if (std::string_view("-_./").find(separator) == std::string_view::npos) return {};
@@ -103,15 +126,19 @@ std::string leading_month(std::string_view text) {
 std::string month_of_date(std::string_view date, const std::string& format) {
   date = ascii::trimmed(date).substr(0, kMaxDateBytes);
   if (!format.empty()) {
-    std::string month = parse(std::string(date), format.c_str());
+    const size_t unix_at = format.find("%s");  // which strptime() would read in local time
+    std::string month = unix_at == std::string::npos
+                            ? parse(std::string(date), format.c_str())
+                            : month_of_unix_time(date.substr(std::min(unix_at, date.size())));
     if (month.empty())
       throw Error("the date \"{}\" gives no year and month under {} {}", date,
                   option_name("date-format"), format);
     return month;
   }
+  if (in_scientific_notation(date)) return month_of_date(date, "%s");
   const std::string_view digits = date.substr(0, date.find_first_not_of(kDigits));
   std::string month =
-      digits.size() > 4 ? month_of_digits(digits) : month_by_any(date, kWithDay, false);
+      digits.size() > 4 ? month_of_number(date) : month_by_any(date, kWithDay, false);
   if (month.empty() && digits.size() <= 4) month = month_by_any(date, kWithoutDay, true);
   if (month.empty())
     throw Error(

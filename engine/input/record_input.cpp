@@ -7,6 +7,7 @@
 #include "engine/input/unpack.h"
 #include "engine/text/ascii.h"
 #include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -32,16 +33,34 @@ Format guess_format(std::string_view name, std::string_view start) {
   if (among({".xml", ".sgm", ".sgml"})) return Format::markup;
   if (among({".dtd", ".ent"})) return Format::lines;  // shipped beside SGML, and no document
 
-  start = ascii::trimmed(start);
+  start = ascii::trimmed(start, std::string_view(" \t\r\n\0", 5));
   const std::string_view line = ascii::trimmed(start.substr(0, start.find('\n')));
   if (line.starts_with('<')) return Format::markup;
-  if (line.starts_with('{') || line.starts_with("[{") || line == "[") return Format::json;
+  const std::string_view in_array = ascii::trimmed(line, "[ \t");
+  if (in_array.starts_with('{') || line == "[") return Format::json;
   return Format::lines;
 }
 
-}  // namespace
+void read_lines(const RecordFile& file) {
+  for (Place place{file.name, 1};; ++place.line) {
+    const size_t end = file.text.find('\n', 0, kMaxRecordBytes + 1);
+    const std::string_view ahead = file.text.peek();
+    if (ahead.empty()) return;
+    if (std::min(end, ahead.size()) > kMaxRecordBytes) fail_too_large(place);
+    const std::string_view source =
+        end == std::string_view::npos ? ahead : ahead.substr(0, end + 1);
+    file.text.skip(source.size());
+    const Field line{{}, file.options.bytes ? source.substr(0, end) : line_content(source)};
+    try {
+      file.sink.line({place, {&line, 1}, source});
+      file.remarks.count_good_record();
+    } catch (const BadRecord& fault) {
+      file.remarks.skip(fault);
+    }
+  }
+}
 
-std::string Place::str() const { return std::format("{}, line {}", file, line); }
+}  // namespace
 
 void fail_too_large(const Place& place) {
   throw Error(
@@ -55,49 +74,70 @@ void fail_too_deep(const Place& place) {
               place.str(), kMaxNesting);
 }
 
-std::optional<std::string_view> next_line(ByteStream& text, Place& place, char line_end) {
-  const size_t end = text.find(line_end, 0, kMaxRecordBytes + 1);
-  const std::string_view ahead = text.peek();
-  if (ahead.empty()) return std::nullopt;
-  const std::string_view line = ahead.substr(0, end);
-  ++place.line;
-  if (line.size() > kMaxRecordBytes) fail_too_large(place);
-  text.skip(std::min(ahead.size(), line.size() + 1));
+std::string_view line_content(std::string_view line) {
+  if (line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+  while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   return line;
 }
 
-void read_file_records(const InputFile& file, const InputOptions& options,
-                       std::span<const std::string> names, RecordSink& sink) {
-  InputOptions decoding = options;
-  if (decoding.encoding.empty()) decoding.encoding = declared_encoding(file.bytes);
-  TextStream text(file, decoding);
+void RecordFile::deliver(const Record& record) const try {
+  sink.record(record);
+  remarks.count_good_record();
+} catch (const BadRecord& fault) {
+  remarks.skip(fault);
+}
+
+void RecordFile::end_inside(const BadRecord& fault) const {
+  if (!may_grow) return remarks.skip(fault);
+  remarks.about(fault.place().str(), "the last record is unfinished, and waits for the next run");
+}
+
+void RecordReader::read(const InputFile& file) {
+  const std::string declared = options_.encoding.empty() ? declared_encoding(file.bytes) : "";
+  TextStream text(file, declared.empty() ? options_ : InputOptions{options_.bytes, declared},
+                  TextStream::Use::records, &remarks_);
   const std::string_view start = peek_start(text);
-  switch (sink.begin_file(file.name, start, guess_format(file.name, start))) {
+  const bool may_grow = options_.leave_unfinished && file.descriptor >= 0;
+  const RecordFile records{text, file.name, options_, query_, sink_, remarks_, found_, may_grow};
+  any_file_ = true;
+  switch (sink_.begin_file(file, start, guess_format(file.name, start))) {
     case Format::lines:
-      for (Place place{file.name}; const auto line = next_line(text, place);)
-        sink.line(place, *line);
+      read_lines(records);
+      found_.assign(found_.size(), true);  // a line has no fields to look for
       break;
     case Format::table:
-      read_table(text, file.name, sink);
+      read_table(records);
       break;
     case Format::json:
-      read_json(text, file.name, sink);
+      read_json(records);
       break;
     case Format::markup:
-      read_markup(text, file.name, names, sink);
+      read_markup(records);
       break;
     case Format::skip:
-      break;
+      return remarks_.pass_over(file.name, "in no format of records");
   }
-  sink.end_file();
+  sink_.end_file();
+}
+
+void RecordReader::check_found(std::string_view inputs) const {
+  for (size_t i = 0; any_file_ && i < found_.size(); ++i) {
+    if (query_.wanted[i].required && !found_[i])
+      throw Error("{}: no element, attribute, key or column is named \"{}\"; check {}", inputs,
+                  query_.wanted[i].name,
+                  query_.wanted[i].is_text ? option_name("field") : "the name");
+  }
 }
 
 void read_records(std::span<const std::string> inputs, const InputOptions& options,
-                  std::span<const std::string> names, RecordSink& sink) {
+                  const RecordQuery& query, RecordSink& sink, Remarks& remarks) {
   check_encoding(options.encoding);
+  RecordReader reader(options, query, sink, remarks);
   for_each_file(
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
-      [&](const InputFile& file) { read_file_records(file, options, names, sink); });
+      [&](const InputFile& file) { reader.read(file); }, {}, &remarks);
+  remarks.finish();
+  reader.check_found(name_inputs(inputs));
 }
 
 }  // namespace catena

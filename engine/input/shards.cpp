@@ -58,13 +58,13 @@ std::vector<Portion> portions_of(std::span<const uint64_t> sizes, Shard shard) {
   return portions;
 }
 
-void Dealer::begin_file(const Portion& portion) {
+void PortionFilter::begin_file(const Portion& portion) {
   portion_ = portion;
-  lot_ = portion.member * kRootOfTwo;
+  hash_ = portion.member * kRootOfTwo;
   next_block();
 }
 
-void Dealer::text(std::string_view piece) {
+void PortionFilter::text(std::string_view piece) {
   while (!piece.empty()) {
     const size_t rest = rest_of_block(piece, block_bytes_);
     const std::string_view part = piece.substr(0, rest);
@@ -78,20 +78,20 @@ void Dealer::text(std::string_view piece) {
   }
 }
 
-void Dealer::end_document() {
+void PortionFilter::end_document() {
   close();
   if (block_bytes_ >= kToDocumentEnd) next_block();
 }
 
-void Dealer::next_block() {
-  lot_ += kGolden;
-  const uint64_t place = Wide{lot_} * portion_.size >> 64;
+void PortionFilter::next_block() {
+  hash_ += kGolden;
+  const uint64_t place = Wide{hash_} * portion_.size >> 64;
   is_ours_ = place >= portion_.begin && place < portion_.end;
   block_bytes_ = 0;
   if (!is_ours_) close();
 }
 
-void Dealer::close() {
+void PortionFilter::close() {
   if (std::exchange(is_open_, false)) next_.end_document();
 }
 

@@ -1,189 +1,210 @@
-#include <csv.h>
-
+#include <algorithm>
+#include <format>
 #include <vector>
 
+#include "engine/input/field_names.h"
 #include "engine/input/formats.h"
-#include "engine/input/unpack.h"
+#include "engine/input/table_header.h"
+#include "engine/input/table_rows.h"
 #include "engine/text/ascii.h"
-#include "store/error.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
 
-constexpr size_t kMaxColumns = size_t{1} << 20;
+using Row = TableRows::Row;
 
-// The separator that the header uses most, outside quotes.
-char choose_separator(std::string_view file, std::string_view header) {
-  std::string unquoted;
-  bool quoted = false;
-  for (const char c : header) {
-    if (c == '"') quoted = !quoted;
-    if (!quoted) unquoted += c;
-  }
-  if (unquoted.find('\t') != std::string::npos) return '\t';
-  const char usual = content_extension(file) == ".tsv" ? '\t' : ',';
-  return std::max({usual, ',', ';', '|'}, [&](char a, char b) {
-    return std::ranges::count(unquoted, a) < std::ranges::count(unquoted, b);
-  });
+bool is_empty(const Field& cell) { return cell.value.empty(); }
+
+void drop_empty_cells(std::vector<Field>& cells, size_t keep) {
+  while (cells.size() > keep && is_empty(cells.back())) cells.pop_back();
 }
 
-// Excel's "CSV (Macintosh)" ends its lines in CR alone.
-char choose_line_end(ByteStream& text) {
-  const size_t end = text.find('\n', 0, kStartBytes);
-  const std::string_view line = text.peek().substr(0, std::min(end, kStartBytes));
-  return ascii::trimmed(line).find('\r') == std::string_view::npos ? '\n' : '\r';
-}
-
-// Splits the rows of a table into cells. Spaces around a cell that is not quoted are dropped.
-class Rows {
+// Makes a record of each row of one table.
+class TableReader {
  public:
-  Rows(ByteStream& text, std::string_view file)
-      : text_(text), line_end_(choose_line_end(text)), last_line_{file} {
-    csv_init(&parser_, CSV_STRICT);
-    csv_set_blk_size(&parser_, kPieceBytes * 8);  // the buffer grows by this much at a time
-    csv_set_term_func(&parser_, [](unsigned char c) -> int { return c == '\n'; });
-    csv_set_space_func(&parser_, [](unsigned char c) -> int { return c == ' ' || c == '\r'; });
-  }
-  ~Rows() { csv_free(&parser_); }
-  Rows(const Rows&) = delete;
-  Rows& operator=(const Rows&) = delete;
+  explicit TableReader(const RecordFile& file) : file_(file), rows_(file.text, file.name) {}
 
-  // Moves to the next row with something in it. Its cells have values but no names.
-  bool next() {
-    while (const auto line = next_line(text_, last_line_, line_end_)) {
-      place_ = last_line_;
-      if (ascii::trimmed(*line).empty()) continue;
-      if (separator_ == 0 && !begin(*line)) continue;
-      cells_.clear();
-      if (line->find('"') == std::string_view::npos || !split_quoted(*line)) split_plain(*line);
-      if (std::ranges::any_of(cells_, [](const Field& cell) { return !cell.value.empty(); }))
-        return true;
+  void read() {
+    above_header_ = seek_header(file_, rows_);
+    if (!read_header()) return;
+    for (bool more = true; more;) {
+      try {
+        more = read_row();
+      } catch (const BadRecord& fault) {
+        file_.remarks.skip(fault);
+      }
     }
-    return false;
+    if (names_.size() > 1 && !empty_rows_.empty())
+      file_.remarks.about(file_.name, "the rows of bare separators at its end are passed over");
   }
-
-  const Place& place() const { return place_; }
-  std::vector<Field>& cells() { return cells_; }
-  char separator() const { return separator_; }
 
  private:
-  // False for Excel's line "sep=;", which is no row.
-  bool begin(std::string_view line) {
-    const bool declared = line.size() == 5 && line.starts_with("sep=");
-    separator_ = declared ? line.back() : choose_separator(place_.file, line);
-    csv_set_delim(&parser_, separator_);
-    return !declared;
-  }
-
-  void check_width(size_t cells) const {
-    if (cells > kMaxColumns)
-      throw Error("{}: more than the limit of {} columns", place_.str(), kMaxColumns);
-  }
-
-  void split_plain(std::string_view line) {
-    for (const char* start = line.begin();;) {
-      const char* end = std::find(start, line.end(), separator_);
-      std::string_view cell(start, end);
-      while (cell.starts_with(' ')) cell.remove_prefix(1);
-      while (cell.ends_with(' ') || cell.ends_with('\r')) cell.remove_suffix(1);
-      cells_.push_back({{}, cell});
-      check_width(cells_.size());
-      if (end == line.end()) return;
-      start = end + 1;
+  // False if the file has no rows.
+  bool read_header() {
+    if (file_.options.columns.empty()) {
+      Row row = rows_.next();
+      while (row == Row::blank ||
+             (row == Row::cells && std::ranges::all_of(rows_.cells(), is_empty)))
+        row = rows_.next();
+      if (row == Row::end) return false;
+      if (row == Row::unfinished) throw Error("{}: a quote opens here and never closes", place());
+      width_ = rows_.cells().size();
+      drop_empty_cells(rows_.cells(), 0);
+      for (const Field& cell : rows_.cells()) names_.emplace_back(cell.value);
+      header_line_ = rows_.place().line;
+    } else {
+      names_ = file_.options.columns;
+      width_ = names_.size();
     }
-  }
-
-  // False if the line's quotes are mere text: as in 5" disk, or anywhere in the many TSV files that
-  // know no quoting.
-  bool split_quoted(std::string_view line) {
-    split_plain(line);
-    const bool opens =
-        std::ranges::any_of(cells_, [](const Field& cell) { return cell.value.starts_with('"'); });
-    cells_.clear();
-    if (!opens) return false;
-
-    unquoted_.clear();
-    ends_.clear();
-    row_ended_ = false;
-    for (size_t size = 0;;) {
-      size += line.size() + 1;
-      if (size > kMaxRecordBytes) fail_too_large(place_);
-      if (!feed(line) || !feed("\n")) {
-        if (separator_ != '\t' || place_.line != last_line_.line)
-          throw Error(
-              "{}: a stray quote on line {}; quote the whole cell, and write \"\" for a "
-              "quote inside it",
-              place_.str(), last_line_.line);
-        csv_fini(&parser_, nullptr, nullptr, nullptr);  // resets it
-        return false;
-      }
-      if (row_ended_) break;
-      const auto more = next_line(text_, last_line_, line_end_);
-      if (!more) throw Error("{}: a quote opens here and never closes", place_.str());
-      line = *more;
-    }
-    size_t start = 0;
-    for (const size_t end : ends_) {
-      cells_.push_back({{}, std::string_view(unquoted_).substr(start, end - start)});
-      start = end;
-    }
+    rows_.set_width(names_.size(), width_);
+    match_columns();
+    file_.sink.header({rows_.place(), columns_, header_line_ > 0 ? rows_.source() : ""});
     return true;
   }
 
-  bool feed(std::string_view text) {
-    const auto on_cell = [](void* data, size_t size, void* context) {
-      auto& self = *static_cast<Rows*>(context);
-      if (self.ends_.size() > kMaxColumns) return;
-      self.unquoted_.append(static_cast<const char*>(data), size);
-      self.ends_.push_back(self.unquoted_.size());
-    };
-    const auto on_row = [](int, void* context) { static_cast<Rows*>(context)->row_ended_ = true; };
-    const size_t taken = csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
-    check_width(ends_.size());
-    return taken == text.size();
+  // A name in the user's own case wins over one in another.
+  void match_columns() {
+    columns_.clear();
+    for (const std::string& name : names_) columns_.push_back({name, name});
+    for (size_t i = file_.query.wanted.size(); i-- > 0;) {
+      const WantedField& wanted = file_.query.wanted[i];
+      const bool exact = std::ranges::contains(names_, wanted.name);
+      size_t count = 0;
+      for (Field& column : columns_) {
+        if (exact ? column.name != wanted.name : !same_name(column.name, wanted.name)) continue;
+        column.wanted = i;
+        ++count;
+      }
+      if (count > 0) file_.found[i] = true;
+      if (count > 1 && wanted.required)
+        throw Error("{}: {} columns are named \"{}\"; rename all but one", place(), count,
+                    wanted.name);
+      if (count == 0 && wanted.required)
+        throw Error("{}: no column is named \"{}\" among {}; {}", place(), wanted.name,
+                    listed({names_.begin(), names_.end()}), advice_on_header());
+    }
   }
 
-  ByteStream& text_;
-  char line_end_;
-  Place last_line_;
-  Place place_;
-  csv_parser parser_{};
-  char separator_ = 0;
-  std::vector<Field> cells_;
-  std::string unquoted_;
-  std::vector<size_t> ends_;  // of each cell in unquoted_
-  bool row_ended_ = false;
-};
+  // False at the end of the file.
+  bool read_row() {
+    const Row row = rows_.next();
+    if (row == Row::end) return false;
+    if (row == Row::unfinished) {
+      file_.end_inside(BadRecord(rows_.place(), "a quote opens here and never closes"));
+      return false;
+    }
+    std::vector<Field>& cells = rows_.cells();
+    if (row == Row::blank ||
+        (std::ranges::all_of(cells, is_empty) && !rows_.source().contains('"'))) {
+      // Only in a table of one column can a blank line be a row.
+      if (row != Row::blank || names_.size() == 1) hold_empty_row();
+      return true;
+    }
+    if (repeats_header()) return true;
+    deliver_empty_rows();
 
-void drop_empty_cells(std::vector<Field>& cells, size_t keep) {
-  while (cells.size() > keep && cells.back().value.empty()) cells.pop_back();
-}
+    drop_empty_cells(cells, names_.size());
+    if (cells.size() < names_.size() || cells.size() > width_) return reject_width();
+    cells.resize(names_.size());
+    for (size_t i = 0; i < cells.size(); ++i) {
+      cells[i].name = columns_[i].name;
+      cells[i].wanted = columns_[i].wanted;
+    }
+    file_.deliver({rows_.place(), cells, rows_.source()});
+    return true;
+  }
+
+  // As where `cat` has joined two files. The second may have its columns in another order.
+  bool repeats_header() {
+    if (!above_header_.empty() &&
+        std::ranges::contains(above_header_, line_content(rows_.source())))
+      return true;
+    std::vector<Field>& cells = rows_.cells();
+    const auto is_name = [&](const Field& cell) {
+      return std::ranges::any_of(names_, [&](const std::string& name) {
+        return name.size() == cell.value.size() && ascii::equal_ignoring_case(name, cell.value);
+      });
+    };
+    if (cells.size() < names_.size() || !is_name(cells[names_.size() - 1]) || !is_name(cells[0]))
+      return false;
+    std::vector<std::string> names, was, is;
+    for (const Field& cell : std::span(cells).first(names_.size())) {
+      names.emplace_back(cell.value);
+      is.push_back(folded_name(cell.value));
+    }
+    // In a table of one column, "Text" under "text" is more likely a text.
+    if (names == names_ || names.size() == 1) return names == names_;
+    for (const std::string& name : names_) was.push_back(folded_name(name));
+    std::ranges::sort(was);
+    std::ranges::sort(is);
+    if (was != is) return false;
+    names_ = std::move(names);
+    match_columns();
+    file_.sink.header({rows_.place(), columns_, rows_.source()});
+    return true;
+  }
+
+  bool reject_width() {
+    const size_t cells = rows_.cells().size();
+    const BadRecord fault(
+        rows_.place(),
+        "{} cells, but {} {}; a cell that holds the separator or a line end must be quoted", cells,
+        header_line_ > 0 ? std::format("the header on line {} has", header_line_)
+                         : option_name("columns") + " names",
+        names_.size());
+    if (line_content(rows_.source()) == "```") return true;  // closes a table copied from Markdown
+    if (cells > names_.size() || rows_.source().ends_with('\n')) throw BadRecord(fault);
+    file_.end_inside(fault);
+    return false;
+  }
+
+  // Spreadsheets leave empty rows below a table, so they count only once another row has come.
+  void hold_empty_row() {
+    const std::string_view source = rows_.source();
+    if (!empty_rows_.empty() && empty_rows_.back().source == source &&
+        empty_rows_.back().end_line == rows_.place().line) {
+      ++empty_rows_.back().end_line;
+    } else {
+      empty_rows_.push_back({std::string(source), rows_.place().line, rows_.place().line + 1});
+    }
+  }
+
+  void deliver_empty_rows() {
+    if (empty_rows_.empty()) return;
+    std::vector<Field> cells = columns_;
+    for (Field& cell : cells) cell.value = {};
+    for (const EmptyRows& rows : std::exchange(empty_rows_, {}))
+      for (uint64_t line = rows.line; line < rows.end_line; ++line)
+        file_.deliver({{file_.name, line}, cells, rows.source});
+  }
+
+  std::string place() const { return rows_.place().str(); }
+
+  // A run of lines that are alike.
+  struct EmptyRows {
+    std::string source;
+    uint64_t line;
+    uint64_t end_line;
+  };
+
+  const RecordFile& file_;
+  TableRows rows_;
+  std::vector<std::string> above_header_;
+  uint64_t header_line_ = 0;  // 0 if the user named the columns
+  std::vector<std::string> names_;
+  size_t width_ = 0;            // with any columns at the end that have no name
+  std::vector<Field> columns_;  // views of names_
+  std::vector<EmptyRows> empty_rows_;
+};
 
 }  // namespace
 
-void read_table(ByteStream& text, std::string_view file, RecordSink& sink) {
-  Rows rows(text, file);
-  if (!rows.next()) return;
-  std::vector<Field>& cells = rows.cells();
-  const size_t width = cells.size();  // with any columns that have no name
-  drop_empty_cells(cells, 0);
-  std::vector<std::string> names;
-  names.reserve(cells.size());
-  for (Field& cell : cells) names.emplace_back(cell.name = cell.value);
-  const uint64_t header_line = rows.place().line;
-  sink.header(rows.place(), cells);
+void read_table(const RecordFile& file) { TableReader(file).read(); }
 
-  while (rows.next()) {
-    drop_empty_cells(cells, names.size());
-    if (cells.size() < names.size() || cells.size() > width)
-      throw Error(
-          "{}: {} cells, but the header on line {} has {}; the header must come first, "
-          "and a cell that holds '{}' or a line end must be quoted",
-          rows.place().str(), cells.size(), header_line, names.size(), rows.separator());
-    cells.resize(names.size());
-    for (size_t i = 0; i < names.size(); ++i) cells[i].name = names[i];
-    sink.record(rows.place(), cells);
-  }
+std::string advice_on_header() {
+  return std::format("if the header is missing, name the columns with {}",
+                     option_name("columns", "NAME,NAME,..."));
 }
 
 }  // namespace catena

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "engine/input/decode.h"
-#include "engine/input/formats.h"
 #include "engine/input/months.h"
+#include "engine/input/text_records.h"
 #include "engine/text/ascii.h"
 #include "store/error.h"
 #include "store/names.h"
@@ -28,11 +28,20 @@ class Selection {
     return admitted;
   }
 
+  bool would_admit(const std::string& month) const { return months_.admits(month); }
+
   // A file found in a directory or archive may have no month. One that the user named must.
   std::string month_of(const InputFile& file) const {
     std::string month = month_of_path(file.name);
     if (month.empty() && months_.is_active() && !file.found) fail_unknown_month(file.name);
     return month;
+  }
+
+  // For a file that takes its month from its name.
+  bool admits(const InputFile& file, const std::string& month, Remarks& remarks) {
+    if (admits(month)) return true;
+    if (month.empty()) remarks.pass_over(file.name, "no month in the name");
+    return false;
   }
 
   void check_matched(const std::string& inputs) const {
@@ -54,145 +63,143 @@ class Selection {
 };
 
 void read_plain(const InputFile& file, const InputOptions& options, Selection& selection,
-                TextSink& sink) {
+                Remarks& remarks, TextSink& sink) {
   const Document document{file.name, selection.month_of(file), file.origin};
-  if (!selection.admits(document.month)) return;
+  if (!selection.admits(file, document.month, remarks)) return;
   sink.begin_document(document);
-  TextStream text(file, options);
+  TextStream text(file, options, TextStream::Use::text, &remarks);
   for (std::string_view piece; !(piece = text.read()).empty();) sink.text(piece);
   sink.end_document();
 }
 
-std::string listed(std::span<const Field> fields) {
-  std::vector<std::string_view> names;
-  for (const Field& field : fields) {
-    if (names.size() == kNamesInMessage) return std::format("{}, ...", joined(names));
-    if (names.empty() || names.back() != field.name) names.push_back(field.name.substr(0, 60));
-  }
-  return joined(names);
+size_t index_of(const RecordQuery& query, std::string_view name) {
+  const auto found = std::ranges::find(query.wanted, name, &WantedField::name);
+  return found == query.wanted.end() ? Field::kUnwanted : found - query.wanted.begin();
 }
 
-// Makes a document of each value of the field.
-class FieldReader : public RecordSink {
+RecordQuery query_for(const InputOptions& options, const std::string& id_field) {
+  RecordQuery query;
+  const auto add = [&](const std::string& name, bool is_text) {
+    if (index_of(query, name) == Field::kUnwanted) query.wanted.push_back({name, is_text});
+  };
+  for (const std::string& field : options.fields) add(field, true);
+  for (const std::string& name : {options.date_field, id_field})
+    if (!name.empty()) add(name, false);
+  return query;
+}
+
+// Finds the texts, the month and the id of each record.
+class TextRecords : public RecordSink {
  public:
-  FieldReader(const InputOptions& options, Selection& selection, TextSink& sink)
-      : options_(options), selection_(selection), sink_(sink) {}
+  TextRecords(const InputOptions& options, const std::string& id_field, Selection& selection,
+              Remarks& remarks, TextRecordSink& sink)
+      : options_(options),
+        selection_(selection),
+        remarks_(remarks),
+        sink_(sink),
+        query_(query_for(options, id_field)),
+        text_count_(std::ranges::count(query_.wanted, true, &WantedField::is_text)),
+        date_(index_of(query_, options.date_field)),
+        id_(index_of(query_, id_field)),
+        reader_(options, query_, *this, remarks) {}
 
   void read(const InputFile& file) {
     document_ = {file.name, dated() ? "" : selection_.month_of(file), file.origin};
-    if (!dated() && !selection_.admits(document_.month)) return;
-    names_ = {options_.fields.front()};
-    if (dated()) names_.push_back(options_.date_field);
-    found_ = file.found;
-    has_field_ = false;
-    first_keys_.clear();
-    read_file_records(file, options_, names_, *this);
+    if (dated() || selection_.admits(file, document_.month, remarks_)) reader_.read(file);
   }
-
-  void check_found(const std::string& inputs) const {
-    if (any_file_ && !any_has_field_)
-      throw Error("{}: no element, attribute, key or column is named \"{}\"; check {}", inputs,
-                  options_.fields.front(), option_name("field"));
-  }
+  void check_found(std::string_view inputs) const { reader_.check_found(inputs); }
 
  private:
   bool dated() const { return !options_.date_field.empty(); }
 
-  // A collection comes with notes and checksums, which are in no record format.
-  Format begin_file(std::string_view file, std::string_view start, Format guess) override {
-    any_file_ = true;
-    if (start.empty() && !found_)
-      throw Error("{}: is empty, so it has no \"{}\"", file, options_.fields.front());
+  // A collection comes with notes and checksums, which are in no format of records.
+  Format begin_file(const InputFile& file, std::string_view start, Format guess) override {
+    if (options_.fields.empty()) return format_ = Format::lines;
+    const std::string& field = options_.fields.front();
+    if (start.empty() && !file.found)
+      throw Error("{}: is empty, so it has no \"{}\"", file.name, field);
     if (guess != Format::lines) return format_ = guess;
-    return format_ = !found_ || names_column(start) ? Format::table : Format::skip;
-  }
-
-  bool names_column(std::string_view start) const {
     start = ascii::trimmed(start);
-    std::string_view line = start.substr(0, start.find('\n'));
-    for (size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
-      end = line.find_first_of(",;|\t");
-      if (ascii::equal_ignoring_case(ascii::trimmed(line.substr(0, end), " \""), options_.fields.front()))
-        return true;
-    }
-    return false;
+    const bool is_table = !file.found || has_column(start.substr(0, start.find('\n')), field);
+    return format_ = is_table ? Format::table : Format::skip;
   }
 
-  void header(const Place& place, std::span<const Field> columns) override {
-    for (std::string& name : names_) {
-      const auto alike = std::ranges::find_if(columns, [&](const Field& column) {
-        return ascii::equal_ignoring_case(column.name, name);
-      });
-      if (alike != columns.end() && std::ranges::count(columns, name, &Field::name) == 0)
-        name = alike->name;
-      const auto count = std::ranges::count(columns, name, &Field::name);
-      if (count == 0)
-        throw Error("{}: no column is named \"{}\"; read as a table's header, this line has: {}",
-                    place.str(), name, listed(columns));
-      if (count > 1)
-        throw Error("{}: {} columns are named \"{}\"; rename all but one", place.str(), count,
-                    name);
-    }
-    has_field_ = true;
+  void header(const Record& columns) override { sink_.header(columns.source); }
+
+  void line(const Record& line) override {
+    const std::string_view& text = line.fields.front().value;
+    document_.line = line.place.line;
+    sink_.record({document_, {&text, text.empty() ? 0U : 1U}, {}, line.source, format_});
   }
 
-  void record(const Place& place, std::span<const Field> fields) override {
-    if (!has_field_ && first_keys_.empty()) first_keys_ = listed(fields);
-    bool month_known = !dated();
-    for (const auto& [name, value] : fields) {
-      if (name != names_.front()) continue;
-      has_field_ = true;
-      if (value.empty()) continue;
-      if (!std::exchange(month_known, true)) {
-        document_.month = month_of(place, fields);
-        if (!selection_.admits(document_.month)) return;
-      }
-      sink_.begin_document(document_);
-      for (size_t at = 0; at < value.size(); at += kPieceBytes)
-        sink_.text(value.substr(at, kPieceBytes));
-      sink_.end_document();
+  void record(const Record& record) override {
+    texts_.clear();
+    for (size_t i = 0; i < text_count_; ++i) {
+      for (const Field& field : record.fields)
+        if (field.wanted == i && !field.value.empty()) texts_.push_back(field.value);
     }
+    if (dated()) {
+      document_.month = month_of(record);
+      if (!(texts_.empty() ? selection_.would_admit(document_.month)
+                           : selection_.admits(document_.month)))
+        return;
+    }
+    const auto id = std::ranges::find(record.fields, id_, &Field::wanted);
+    const bool has_id = id_ != Field::kUnwanted && id != record.fields.end();
+    document_.line = record.place.line;
+    sink_.record({document_, texts_, has_id ? id->value : "", record.source, format_});
   }
 
-  std::string month_of(const Place& place, std::span<const Field> fields) const try {
+  // A record with no text needs no date.
+  std::string month_of(const Record& record) const try {
     std::string month;
-    for (const auto& [name, value] : fields) {
-      if (name != names_.back() || ascii::trimmed(value).empty()) continue;
-      const std::string other = month_of_date(value, options_.date_format);
+    for (const Field& field : record.fields) {
+      if (field.wanted != date_ || ascii::trimmed(field.value).empty()) continue;
+      const std::string other = month_of_date(field.value, options_.date_format);
       if (!month.empty() && other != month)
         throw Error("the record has dates in {} and {}; choose a {} that occurs once", month, other,
                     option_name("date-field"));
       month = other;
     }
-    if (month.empty())
+    if (month.empty() && !texts_.empty())
       throw Error("the record has no date in \"{}\"; check {}, or mend the record",
                   options_.date_field, option_name("date-field"));
     return month;
   } catch (const Error& error) {
-    throw Error("{}: {}", place.str(), error.what());
-  }
-
-  // In a collection of XML files, some lack the field: an article with no body, a list of codes.
-  void end_file() override {
-    any_has_field_ = any_has_field_ || has_field_;
-    if (format_ == Format::json && !has_field_ && !first_keys_.empty())
-      throw Error("{}: no record has the key \"{}\"; the first has: {}", document_.file,
-                  options_.fields.front(), first_keys_);
+    if (texts_.empty()) return {};
+    throw BadRecord(record.place, "{}", error.what());
   }
 
   const InputOptions& options_;
   Selection& selection_;
-  TextSink& sink_;
-
-  bool any_file_ = false;
-  bool any_has_field_ = false;
-  // Of the file being read:
-  std::vector<std::string> names_;  // the field and the date field, as it spells them
+  Remarks& remarks_;
+  TextRecordSink& sink_;
+  RecordQuery query_;
+  size_t text_count_;  // they come first in the query
+  size_t date_;
+  size_t id_;
+  RecordReader reader_;
   Document document_;
   Format format_ = Format::skip;
-  bool found_ = false;
-  bool has_field_ = false;
-  std::string first_keys_;
+  std::vector<std::string_view> texts_;
+};
+
+// Makes a document of each text of a record.
+class RecordDocuments : public TextRecordSink {
+ public:
+  explicit RecordDocuments(TextSink& sink) : sink_(sink) {}
+
+  void record(const TextRecord& record) override {
+    for (const std::string_view text : record.texts) {
+      sink_.begin_document(record.document);
+      for (size_t at = 0; at < text.size(); at += kPieceBytes)
+        sink_.text(text.substr(at, kPieceBytes));
+      sink_.end_document();
+    }
+  }
+
+ private:
+  TextSink& sink_;
 };
 
 void check_options(const InputOptions& options) {
@@ -204,6 +211,9 @@ void check_options(const InputOptions& options) {
                      option_name("field"));
   if (options.date_field.empty() && !options.date_format.empty())
     throw UsageError("{} needs {}", option_name("date-format"), option_name("date-field"));
+  if (options.fields.empty() && !options.columns.empty())
+    throw UsageError("{} needs {}, to say which column has the text", option_name("columns"),
+                     option_name("field"));
   check_encoding(options.encoding);
   [[maybe_unused]] const Selection parsed(options);
 }
@@ -212,24 +222,44 @@ void check_options(const InputOptions& options) {
 
 void check_inputs(std::span<const std::string> inputs, const InputOptions& options) {
   check_options(options);
-  list_files(inputs);
+  walk_files(inputs, [](const StoredFile&) {});
 }
 
 void read_text(std::span<const std::string> inputs, const InputOptions& options, TextSink& sink) {
   check_options(options);
   Selection selection(options);
+  Remarks remarks(options);
   const bool is_shard = options.shard.count > 1;
-  Dealer dealer(sink);
-  TextSink& first = is_shard ? dealer : sink;
-  FieldReader records(options, selection, first);
+  PortionFilter portion(sink);
+  TextSink& first = is_shard ? portion : sink;
+  RecordDocuments documents(first);
+  TextRecords records(options, "", selection, remarks, documents);
+  const auto read = [&](const InputFile& file) {
+    portion.begin_file(file.portion);
+    options.fields.empty() ? read_plain(file, options, selection, remarks, first)
+                           : records.read(file);
+  };
+  for_each_file(
+      inputs, [&](const InputProgress& progress) { sink.tick(progress); }, read, options.shard,
+      &remarks);
+  remarks.finish();
+  if (is_shard || options.shard.cut_files_only) return;  // what it lacks may be in another
+  records.check_found(name_inputs(inputs));
+  selection.check_matched(name_inputs(inputs));
+}
+
+void read_text_records(std::span<const std::string> inputs, const InputOptions& options,
+                       const std::string& id_field, TextRecordSink& sink) {
+  check_options(options);
+  if (options.fields.empty() && !id_field.empty())
+    throw UsageError("{} needs {}", option_name("id-field"), option_name("field"));
+  Selection selection(options);
+  Remarks remarks(options);
+  TextRecords records(options, id_field, selection, remarks, sink);
   for_each_file(
       inputs, [&](const InputProgress& progress) { sink.tick(progress); },
-      [&](const InputFile& file) {
-        dealer.begin_file(file.portion);
-        options.fields.empty() ? read_plain(file, options, selection, first) : records.read(file);
-      },
-      options.shard);
-  if (is_shard || options.shard.cut_files_only) return;  // what it lacks may be in another
+      [&](const InputFile& file) { records.read(file); }, {}, &remarks);
+  remarks.finish();
   records.check_found(name_inputs(inputs));
   selection.check_matched(name_inputs(inputs));
 }

@@ -16,13 +16,18 @@ bool drop_columns(Examples& examples, const SecretPieces& secret) {
   const auto holds = [&](const std::string& name) { return secret.occur_in(name); };
   std::vector<bool> goes;
   for (const std::string& name : examples.table.names) {
-    const auto is_its_choice = [&](const std::string& field) {
-      return name.starts_with(field + '=') && holds(field);
+    const auto comes_from = [&](const std::string& field) {
+      return (name == field || name.starts_with(field + '=') || name.starts_with(field + ':')) &&
+             holds(field);
     };
-    goes.push_back(holds(name) && (std::ranges::contains(layout.numbers, name) ||
-                                   std::ranges::any_of(layout.choices, is_its_choice)));
+    goes.push_back(layout.form == Form::columns && holds(name) &&
+                   (std::ranges::any_of(layout.numbers, comes_from) ||
+                    std::ranges::any_of(layout.choices, comes_from) ||
+                    std::ranges::any_of(layout.texts, comes_from)));
   }
-  bool changed = std::erase_if(layout.numbers, holds) + std::erase_if(layout.choices, holds) > 0;
+  bool changed = std::erase_if(layout.numbers, holds) + std::erase_if(layout.choices, holds) +
+                     std::erase_if(layout.texts, holds) >
+                 0;
   if (changed) {
     SparseRows kept{examples.table.rows.width, {}, {}};
     for (size_t row = 0; row < examples.table.rows.size(); ++row) {
@@ -32,11 +37,14 @@ bool drop_columns(Examples& examples, const SecretPieces& secret) {
     }
     examples.table.rows = std::move(kept);
   }
-  for (std::string* field : {&layout.label, &layout.text}) {
-    if (!holds(*field)) continue;
-    field->clear();
+  if (holds(layout.label)) {
+    layout.label.clear();
     changed = true;
   }
+  changed |= std::erase_if(layout.imputations, [&](const auto& each) {
+               return (layout.form != Form::indexed && holds(each.first)) ||
+                      each.second.value == secret.number();
+             }) > 0;
   return changed;
 }
 
@@ -163,6 +171,12 @@ class Forgetter {
     if (samples.is_text() ? !words_.empty() && std::ranges::all_of(words_, has)
                           : secret_.number().has_value())
       return true;
+    for (const std::string& field : samples.layout.texts) {
+      const auto has_beside = [&](const std::string& word) {
+        return has(field + ':' + word.substr(1));
+      };
+      if (!words_.empty() && std::ranges::all_of(words_, has_beside)) return true;
+    }
     return samples.layout.form != Form::indexed &&
            std::ranges::any_of(space.features, holds, &Feature::name);
   }

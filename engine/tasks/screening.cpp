@@ -15,7 +15,8 @@ constexpr size_t kMostOutputs = 256;
 constexpr double kMostUnknownWords = 0.25;
 
 std::string missing_field(const Layout& source, const Layout& target) {
-  for (const auto fields : {&Layout::numbers, &Layout::choices}) {
+  if (source.form != Form::columns) return "";
+  for (const auto fields : {&Layout::numbers, &Layout::choices, &Layout::texts}) {
     const std::set<std::string_view> present((target.*fields).begin(), (target.*fields).end());
     for (const std::string& field : source.*fields)
       if (!present.contains(field))

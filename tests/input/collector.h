@@ -14,7 +14,8 @@ using Strings = std::vector<std::string>;
 // Everything that read_text() gives, a string a document.
 struct DocumentList : TextSink {
   DocumentList() = default;
-  explicit DocumentList(const Strings& inputs, const InputOptions& options = {}) {
+  explicit DocumentList(const Strings& inputs, InputOptions options = {}) {
+    options.remark = [this](const std::string& remark) { remarks += remark + "\n"; };
     read_text(inputs, options, *this);
   }
 
@@ -29,20 +30,33 @@ struct DocumentList : TextSink {
   Strings files;
   Strings months;
   Strings texts;
+  std::string remarks;
   InputProgress progress;
 };
 
 // Everything that read_records() gives, as "LINE: name=value name=value".
 struct RecordList : RecordSink {
-  void line(const Place& place, std::string_view text) override {
-    rows.push_back(std::to_string(place.line) + ": " + std::string(text));
+  // Reads one file. `names` are required, and the first of them is the text.
+  void read(const InputFile& file, const Strings& names, InputOptions options = {}) {
+    options.remark = [this](const std::string& remark) { remarks += remark + "\n"; };
+    RecordQuery query{{}, true};
+    for (const std::string& name : names) query.wanted.push_back({name, query.wanted.empty()});
+    Remarks counts(options);
+    RecordReader(options, query, *this, counts).read(file);
+    counts.finish();
   }
-  void record(const Place& place, std::span<const Field> fields) override {
-    std::string& row = rows.emplace_back(std::to_string(place.line) + ":");
-    for (const auto& [name, value] : fields) row.append(" ").append(name).append("=").append(value);
+
+  void line(const Record& line) override {
+    rows.push_back(std::to_string(line.place.line) + ": " + std::string(line.fields[0].value));
+  }
+  void record(const Record& record) override {
+    std::string& row = rows.emplace_back(std::to_string(record.place.line) + ":");
+    for (const Field& field : record.fields)
+      row.append(" ").append(field.name).append("=").append(field.value);
   }
 
   Strings rows;
+  std::string remarks;
 };
 
 // Bytes that arrive a few at a time.

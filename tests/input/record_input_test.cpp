@@ -4,30 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "engine/input/formats.h"
-#include "tests/input/collector.h"
+#include "engine/input/text_records.h"
+#include "tests/input/rows.h"
 #include "tests/support/scratch.h"
 
 namespace catena::test {
 namespace {
 
 using Catch::Contains;
-using namespace std::string_literals;
-
-Strings rows_by(size_t piece, const std::string& name, std::string_view bytes,
-                const Strings& names) {
-  Trickle trickle(bytes, piece);
-  RecordList records;
-  read_file_records({name, false, trickle}, {}, names, records);
-  return records.rows;
-}
-
-// The result must not depend on how the bytes arrive.
-Strings rows(const std::string& name, std::string_view bytes, const Strings& names = {}) {
-  Strings whole = rows_by(kPieceBytes, name, bytes, names);
-  for (const size_t piece : {1, 7}) CHECK(rows_by(piece, name, bytes, names) == whole);
-  return whole;
-}
 
 InputOptions fields(const char* field, const char* date_field = "", const char* months = "") {
   InputOptions options;
@@ -37,95 +21,11 @@ InputOptions fields(const char* field, const char* date_field = "", const char* 
   return options;
 }
 
-std::string repeated(std::string_view text, size_t times) {
-  std::string out;
-  while (times-- > 0) out += text;
-  return out;
-}
-
 TEST_CASE("lines come with their numbers", "[input]") {
   CHECK(rows("a",
              "\xef\xbb\xbf"
              "1 1:2\r\n\nlast") == Strings{"1: 1 1:2", "2: ", "3: last"});
   CHECK(rows("a", "").empty());
-}
-
-TEST_CASE("tables are read as spreadsheets and people write them", "[input]") {
-  const Strings clean{"2: a=1 b=x y"};
-  for (const char* table : {"a,b\n1,x y\n", "a;b\r\n1;x y", "a\tb\n1\tx y\n", "a|b\n1|x y\n",
-                            "\"a\", \"b\"\n1 , \"x y\"\n\n,\n", "a,b,,\n1,x y,,\n", "a,b\r1,x y\r"})
-    CHECK(rows("t.csv", table) == clean);
-  CHECK(rows("t.csv", "sep=;\na,b;c\n1,5;2\n") == Strings{"3: a,b=1,5 c=2"});
-  CHECK(rows("t.csv", "a,b\n\"x,\n\n\"\"y\"\"\",\"\"\n5\" disk,2\n") ==
-        Strings{"2: a=x,\n\n\"y\" b=", "5: a=5\" disk b=2"});
-  CHECK(rows("t.tsv", "a\tb\n\"Go,\" she said\t1\n\"x\ty\"\t2\n") ==
-        Strings{"2: a=\"Go,\" she said b=1", "3: a=x\ty b=2"});
-
-  CHECK_THROWS_WITH(rows("t.csv", "a,b\n1,2\n1,2,3\n"), Contains("t.csv, line 3: 3 cells"));
-  CHECK_THROWS_WITH(rows("t.csv", "a,b\n1\n"), Contains("line 2: 1 cells"));
-  CHECK_THROWS_WITH(rows("t.csv", "a,b\n1,\"x\n2,y\n"), Contains("line 2: a quote opens"));
-  CHECK_THROWS_WITH(rows("t.csv", "a,b\n1,\"x\n2,\"y\"\n"), Contains("stray quote on line 3"));
-}
-
-TEST_CASE("JSON records are flattened", "[input]") {
-  CHECK(rows("j", R"({"a": "é\n\ud83d\ude00", "u": {"n": 1.50, "t": [true, null, NaN]}, "z": -1})"
-                  "\n\n{\"a\": \"\xff\"}") ==
-        Strings{"1: a=é\n😀 u.n=1.50 u.t=true u.t=NaN z=-1", "3: a=\xff"});
-  CHECK(rows("j", "[\n {\"a\": 1},\n {\n  \"a\": [{\"b\": 2}, 3]\n }\n]\n") ==
-        Strings{"2: a=1", "3: a.b=2 a=3"});
-  CHECK_THROWS_WITH(rows("j", "{}\n{\"a\": 1\n{}\n"),
-                    Contains("j, line 2: not valid JSON by line 3"));
-  CHECK_THROWS_WITH(rows("j", "{}\n{\"a\": \"x"), Contains("line 2") && Contains("ends in it"));
-  CHECK_THROWS_WITH(rows("j", "{}\n\0{}"s), Contains("line 2: not valid JSON"));
-  CHECK_THROWS_WITH(rows("j", "{}\n\"text\"\n"), Contains("line 2: a record must be an object"));
-  CHECK_THROWS_WITH(rows("j.json", repeated("[", 100'000)), Contains("nested deeper"));
-}
-
-TEST_CASE("SGML is read as Reuters-21578 writes it", "[input]") {
-  const std::string sgml =
-      "<!DOCTYPE lewis SYSTEM \"lewis.dtd\">\n"
-      "<REUTERS TOPICS=\"YES\" SPLIT=\"A\"><TOPICS></TOPICS><TEXT>&#2;none</TEXT></REUTERS>\n"
-      "<REUTERS TOPICS=\"YES\" SPLIT=\"B\"><TOPICS><D>oil</D><D>gas</D></TOPICS>\n"
-      "<TEXT><BODY>&lt;A> \xfc AT&T & 1 < 2\n&#3;</BODY></TEXT></REUTERS>\n";
-  CHECK(rows("r", sgml, {"topics", "BODY", "SPLIT"}) ==
-        Strings{"2: SPLIT=A topics=", "3: SPLIT=B topics=oil\ngas BODY=<A> \xfc AT&T & 1 < 2\n"});
-}
-
-TEST_CASE("XML is read with its declarations, entities and sections", "[input]") {
-  const Strings text{"text"};
-  const std::string item =
-      "<?xml version=\"1.0\" encoding=\"iso-8859-1\" ?>\n<item date='1996-08-20'>\n"
-      "<text>\n <p>caf\xe9</p>\n <p>a <b>bold</b> word</p>\n</text></item>\n";
-  CHECK(rows("x", item + item, {"text", "date"}) ==
-        Strings{"2: date=1996-08-20 text=café\na bold word",
-                "8: date=1996-08-20 text=café\na bold word"});
-  CHECK(rows("x",
-             "\n<?xml version='1.0'?><n:text xmlns:n='n'>a<!-- b --><![CDATA[&lt; & <]]></n:text>",
-             text) == Strings{"2: text=a&lt; & <"});
-  CHECK(rows("x", "<!DOCTYPE a [<!ENTITY e 'E'>]><text>&e;&#xe9;&eacute;&hyph;\U0010ff26</text>",
-             text) == Strings{"1: text=Eéé&hyph;\U0010ff26"});
-  CHECK(rows("x", "<a><row text='1 &amp; 2'/>\n<row text='3'/></a>", text) ==
-        Strings{"1: text=1 & 2", "2: text=3"});
-
-  CHECK_THROWS_WITH(rows("x", "<a/>\n<a>\n<text>cut", text),
-                    Contains("x, line 3: the file ends inside <text>"));
-  CHECK_THROWS_WITH(rows("x", "<a/>\n<a>\n<text></a>", text), Contains("line 3: mismatched tag"));
-  CHECK_THROWS_WITH(rows("x", repeated("<a>", 1000), text), Contains("nested deeper"));
-}
-
-TEST_CASE("no external entity is loaded, and internal ones cannot explode", "[input]") {
-  const Scratch scratch;
-  const std::string secret = scratch.write("secret", "secret");
-  const std::string dtd = scratch.write("a.dtd", "<!ENTITY e 'secret'>");
-  CHECK_THROWS_WITH(
-      rows("x", "<!DOCTYPE a [<!ENTITY e SYSTEM '" + secret + "'>]><a>&e;</a>", {"a"}),
-      Contains("never loaded"));
-  CHECK(rows("x", "<!DOCTYPE a SYSTEM '" + dtd + "'><a>&e;</a>", {"a"}) == Strings{"1: a=&e;"});
-
-  std::string bomb = "<!DOCTYPE a [<!ENTITY e0 '" + repeated("ha", 500) + "'>";
-  for (int i = 1; i < 10; ++i)
-    bomb += std::format("<!ENTITY e{} '{}'>", i, repeated(std::format("&e{};", i - 1), 10));
-  CHECK_THROWS_WITH(rows("x", bomb + "]><a>&e9;</a>", {"a"}), Contains("amplification"));
 }
 
 TEST_CASE("a record past the limit is refused", "[input]") {
@@ -139,7 +39,7 @@ TEST_CASE("a record past the limit is refused", "[input]") {
     std::string body_ = std::string(kPieceBytes, 'x');
   } endless(GENERATE("one\n", "{}\n{\"a\": \"", "<b>\n<a>"));
   RecordList records;
-  CHECK_THROWS_WITH(read_file_records({"big", false, endless}, {}, Strings{"a"}, records),
+  CHECK_THROWS_WITH(records.read({"big", false, endless}, {"a"}),
                     Contains("big, line 2") && Contains("limit of 256 MiB"));
 }
 
@@ -208,8 +108,71 @@ TEST_CASE("RCV1's layout is read as it is", "[input]") {
   scratch.write("rcv1/news.dtd", "<!-- articles -->\n<!ELEMENT text (p+)>\n");
   scratch.must("zip -q rcv1/19960820.zip [12]*.xml; zip -q rcv1/19960901.zip 3*.xml");
   const Strings corpus{scratch / "rcv1"};
+  CHECK_THAT(DocumentList(corpus, fields("text")).remarks,
+             Contains("passed over 2 files (in no format of records)") && Contains("MD5SUMS"));
   CHECK(DocumentList(corpus, fields("text", "date")).texts == Strings{"a\nb", "c"});
   CHECK(DocumentList(corpus, fields("text", "", "1996-09")).texts == Strings{"c"});
+}
+
+TEST_CASE("several fields give their texts in the order asked for", "[input]") {
+  const Scratch scratch;
+  const std::string content =
+      GENERATE("ТЕКСТ,başlık\nb,a\nc,\n", R"({"ТЕКСТ": "b", "başlık": "a"} {"ТЕКСТ": "c"})",
+               "<all><r><ТЕКСТ>b</ТЕКСТ><başlık>a</başlık></r><r><ТЕКСТ>c</ТЕКСТ></r></all>");
+  const Strings file{scratch.write("news", content)};
+  CHECK(DocumentList(file, {.fields = {"BAŞLIK", "текст"}}).texts == Strings{"a", "b", "c"});
+  CHECK_THROWS_WITH(DocumentList(file, {.fields = {"текст", "titel"}}), Contains("\"titel\""));
+}
+
+TEST_CASE("an unfinished last record waits only where the file is read again", "[input]") {
+  const Scratch scratch;
+  const std::string cut =
+      GENERATE("{\"text\": \"a\"}\n{\"text\": \"cut of", "[{\"text\": \"a\"},\n{\"te",
+               "text,n\na,1\n\"cut\nof", "text,n\na,1\ncut of", "<all><text>a</text>\n<text>cut of",
+               "<text>a</text>\n<te");
+  CAPTURE(cut);
+  const Strings file{scratch.write("log", cut)};
+  const InputOptions training{.fields = {"text"}, .leave_unfinished = true};
+  const DocumentList read(file, training);
+  CHECK(read.texts == Strings{"a"});
+  CHECK_THAT(read.remarks, Contains("log, line") && Contains("waits for the next run"));
+
+  DocumentList failed;
+  CHECK_THROWS_WITH(read_text(file, fields("text"), failed), Contains("log, line"));
+  CHECK(failed.texts == Strings{"a"});
+  scratch.must("gzip log");
+  CHECK_THROWS_WITH(DocumentList({scratch / "log.gz"}, training), Contains("log.gz, line"));
+}
+
+TEST_CASE("a record with a bad date is skipped and counted like any other", "[input]") {
+  const Scratch scratch;
+  const Strings file{scratch.write("a.csv", "text,date\na,1987-02\nb,soon\nc,\nd,1987-03\n")};
+  InputOptions options = fields("text", "date");
+  CHECK_THROWS_WITH(DocumentList(file, options), Contains("line 3") && Contains("--skip-bad"));
+  options.skip_bad = true;
+  const DocumentList read(file, options);
+  CHECK(read.texts == Strings{"a", "d"});
+  CHECK_THAT(read.remarks, Contains("skipped 2 bad records") && Contains("a.csv, line 3"));
+  CHECK_THROWS_WITH(DocumentList({scratch.write("b.csv", "text,date\nb,soon\n")}, options),
+                    Contains("no record is good"));
+}
+
+TEST_CASE("records come with their line, their id and their bytes", "[input]") {
+  struct Sink : TextRecordSink {
+    void header(std::string_view source) override { sources += source; }
+    void record(const TextRecord& record) override {
+      found.push_back(
+          std::format("{} {} {}", record.document.line, record.id, record.texts.size()));
+      sources += record.source;
+    }
+    Strings found;
+    std::string sources;
+  } sink;
+  const Scratch scratch;
+  const std::string table = "id;text\r\nx; \"two\r\nlines\"\r\ny;\r\nz;last";
+  read_text_records(Strings{scratch.write("a.csv", table)}, fields("text"), "ID", sink);
+  CHECK(sink.found == Strings{"2 x 1", "4 y 0", "5 z 1"});
+  CHECK(sink.sources == table);
 }
 
 }  // namespace

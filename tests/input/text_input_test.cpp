@@ -8,6 +8,7 @@
 
 #include "engine/input/decode.h"
 #include "engine/input/months.h"
+#include "engine/input/unpack.h"
 #include "store/error.h"
 #include "tests/input/collector.h"
 #include "tests/support/scratch.h"
@@ -48,6 +49,8 @@ TEST_CASE("marks and line ends give the clean text, however the bytes arrive", "
   CHECK(decoded("\xff\xfe\xe9\0\r\0\n\0\x3d\xd8\0\xde\n\0"s, piece) == clean);
   CHECK(decoded("\xfe\xff\0\xe9\0\n\xd8\x3d\xde\0\0\n"s, piece) == clean);
   CHECK(decoded("\xff\xfe\0\0\xe9\0\0\0"s, piece) == "é");
+  CHECK(decoded("é\n\ufeff😀\n\ufeff", piece) == clean);
+  CHECK(decoded("é\r😀\r", piece) == clean);
   CHECK(decoded("a\r\r\nb\r", piece) == "a\r\nb\r");
   CHECK(decoded("+/v8 \0\xff\xc3"s, piece) == "+/v8 \0\xff\xc3"s);
 
@@ -77,6 +80,7 @@ TEST_CASE("compressed files and archives give their text, or say that they are d
       {"a.zst", "zstd -q a"},
       {"a.xz", "xz -0 -k a"},
       {"a.bz2", "bzip2 -k a"},
+      {"long.zst", "zstd -q --long=28 <a >long.zst"},
       {"a.zip", "zip -q a.zip a"},
       {"a.tgz", "tar czf a.tgz a"},
       {"a.tar.zst", "gzip a && zip -q a.zip a.gz && tar cf - a.zip | zstd -q -o a.tar.zst"},
@@ -122,6 +126,57 @@ TEST_CASE("the ends of packed data are checked", "[input]") {
   CHECK(DocumentList({scratch.write("b", "BZh9 is text")}).texts == Strings{"BZh9 is text"});
 }
 
+TEST_CASE("packing is known by any of its signatures, however it arrives", "[input]") {
+  const Scratch scratch;
+  scratch.write("a", "text\n");
+  const std::string command =
+      GENERATE("xz --format=lzma <a", "printf '\\x5f\\x2a\\x4d\\x18\\0\\0\\0\\0'; zstd -q <a",
+               "tar c a", "tar c --format=v7 a", "tar cT /dev/null; tar c a", "zip -q - a | cat");
+  CAPTURE(command);
+  const std::string packed = scratch.must(command).out;
+  Trickle trickle(packed, 3);
+  std::string text;
+  const std::string name = command.contains("null") ? "a.tar" : "pipe";
+  unpack({name, false, trickle}, {[&](const InputFile& file) {
+           while (!file.bytes.peek().empty()) text += file.bytes.read();
+         }});
+  CHECK(text == "text\n");
+}
+
+TEST_CASE("damage after the first member or stream is not passed over", "[input]") {
+  const Scratch scratch;
+  scratch.must(
+      "echo one >a; echo two >b; ln -s a link; zip -qy a.zip a b link; bzip2 <a >1; cat 1 1 "
+      ">a.bz2");
+  const DocumentList whole({scratch / "a.zip"});
+  CHECK(whole.texts == Strings{"one\n", "two\n"});
+  CHECK_THAT(whole.remarks, Contains("passed over 1 file") && Contains("a.zip/link"));
+
+  for (const auto& [name, signature] : {std::pair{"a.zip", "PK\3\4"}, {"a.bz2", "BZh"}}) {
+    std::string packed = read_file(scratch / name);
+    packed[packed.find(signature, 1)] = 'x';
+    DocumentList read;
+    CHECK_THROWS_WITH(read_text(Strings{scratch.write(name, packed)}, {}, read),
+                      Contains("damaged"));
+    CHECK(read.texts == Strings{"one\n"});
+  }
+}
+
+TEST_CASE("text that is plainly not UTF-8, or ends its lines in CR, gets a remark", "[input]") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& bytes) {
+    return DocumentList({scratch.write("a", bytes)});
+  };
+  CHECK_THAT(read("\xce\xc4\xbc\xfe\xb2\xbb\xb4\xe6\xd4\xda\n").remarks,
+             Contains("not UTF-8") && Contains("--encoding"));
+  CHECK_THAT(read("caf\xe9 au lait\n").remarks, Contains("--encoding"));
+  CHECK_THAT(read("t\0h\0e\0\n\0"s).remarks, Contains("--encoding utf-16le"));
+  CHECK(read(numbered_lines(200) + "\xfc\n").remarks.empty());
+  CHECK(read("é 日本 \xfc\n50%\r60%\r70%\r\n").remarks.empty());
+  CHECK(read("one\rtwo\r").texts == Strings{"one\ntwo\n"});
+  CHECK_THAT(read("one\rtwo\r").remarks, Contains("bare CR") && Contains("--bytes"));
+}
+
 TEST_CASE("directories and archives are read in a fixed order, less hidden files", "[input]") {
   const Scratch scratch;
   for (const std::string name : {"b", "a/é", "a/1", ".git/x", "._b", "__MACOSX/b", "B"})
@@ -129,6 +184,7 @@ TEST_CASE("directories and archives are read in a fixed order, less hidden files
   scratch.must("ln -s .. books/a/loop; mkdir none; tar --sort=name --format=pax -cf b.tar ./books");
   const Strings expected{"B", "a/1", "a/é", "b"};
   CHECK(DocumentList({scratch / "books"}).texts == expected);
+  CHECK_THAT(DocumentList({scratch / "books"}).remarks, Contains("passed over 3 files (hidden)"));
   const DocumentList members({scratch / "b.tar"});
   CHECK(members.texts == expected);
   CHECK(members.files[2] == scratch / "b.tar/books/a/é");
@@ -201,7 +257,18 @@ TEST_CASE("dates give their month, or an error if they are in doubt", "[input]")
     CAPTURE(date);
     CHECK(month_of_date(date, "") == "1987-02");
   }
-  CHECK(month_of_date("1700000000123", "") == "2023-11");
+  // The first second of 2020, which is still 2019 in the local time of this test.
+  setenv("TZ", "EST5", 1);
+  tzset();
+  for (const char* time : {"1577836800", "1577836800.5", "1.5778368e9", "1577836800000",
+                           "1577836800000000", "1577836800000000000"}) {
+    CAPTURE(time);
+    CHECK(month_of_date(time, "") == "2020-01");
+    CHECK(month_of_date(time, "%s") == "2020-01");
+  }
+  unsetenv("TZ");
+  tzset();
+  CHECK(month_of_date("541350061000", "") == "1987-02");
   CHECK_THROWS_WITH(month_of_date("01/02/1987", ""), Contains("could be in 1987-02 or 1987-01"));
   CHECK(month_of_date("01/02/1987", "%m/%d/%Y") == "1987-01");
   CHECK(month_of_date("01/02/87", "%d/%m/%y") == "1987-02");

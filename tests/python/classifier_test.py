@@ -41,6 +41,30 @@ def test_arrays_learn_what_cattask_learns():
     assert classifier.predict(np.tile(X, (60, 1))).tolist() == classifier.predict(X).tolist() * 60
 
 
+def test_missing_values_are_learned_and_predicted():
+    holed = X.copy()
+    holed[::7, 2] = np.nan
+    for rows in holed, pd.DataFrame(holed, columns=list("abcd")).astype("Float64"):
+        classifier = Classifier().fit(rows, Y)
+        assert classifier.n_missing_ == 22
+        assert classifier.score(rows, Y) > 0.9
+
+
+def test_a_frame_may_mix_texts_names_and_numbers():
+    late, large, card = np.random.default_rng(1).integers(2, size=(3, 400))
+    frame = pd.DataFrame({
+        "text": [f"order {i} came {'late' if each else 'early'}" for i, each in enumerate(late)],
+        "amount": np.where(np.arange(400) % 50, 5000.0 * large, np.nan),
+        "zip": np.where(card, "02139", "10115")})
+    frame.loc[3, "text"] = None
+    labels = np.where(late + large + card >= 2, "check", "pass")
+    classifier = Classifier(task="orders").fit(frame[:300], labels[:300])
+    assert classifier.score(frame[300:], labels[300:]) > 0.95
+    classifier.save("m")
+    reordered = frame[["zip", "amount", "text"]]
+    assert (Classifier.load("m", "orders").predict(reordered) == classifier.predict(frame)).all()
+
+
 def test_frames_and_texts_are_saved_for_cattask():
     frame = pd.DataFrame(X, columns=list("abcd"))
     frame.to_csv("iris.csv", index=False)
@@ -97,7 +121,7 @@ def test_it_works_in_scikit_learn():
     (lambda: Classifier().fit(X, Y[1:]), "150 rows, but y has 149"),
     (lambda: Classifier().fit(X[:9], Y[:9]), "two classes"),
     (lambda: Classifier().fit([], []), "two classes"),
-    (lambda: Classifier().fit([[1, 2], [3, np.nan]], [0, 1]), r"X\[1, 1\].*finite"),
+    (lambda: Classifier().fit([[1, 2], [3, np.inf]], [0, 1]), r"X\[1, 1\].*finite"),
     (lambda: Classifier().fit([[1], [2]], [0, np.nan]), "missing label"),
     (lambda: Classifier().fit([[1], [2], [3]], ["1", "1.0", "2"]), "spellings"),
     (lambda: Classifier().fit([1, 2], [0, 1]), "shape"),

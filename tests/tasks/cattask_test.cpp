@@ -53,20 +53,13 @@ TEST_CASE_METHOD(Tasks, "bad rows are refused with their line, and leave no mode
       {"1 1:1\n2 3:1 3:2\n", "line 2: the index 3 occurs twice"},
       {"1 1:1\n2 3\n", "line 2: expected INDEX:VALUE"},
       {"1 1:1\n1:2\n", "line 2: the row has no label"},
-      {"a,label\n1,x\nNaN,y\n", "line 3: in \"a\", \"NaN\" is not a finite"},
+      {"a,label\n1,x\ninf,y\n", "line 3: in \"a\", \"inf\" is not a finite"},
       {"a,label\n1,0\n2,nan\n", "line 3: the label is NaN"},
       {"1 1:1\nNaN 1:2\n", "line 2: the label is NaN"},
-      {"a,b,label\n1,,x\n", "line 2: in \"b\", the value is missing"},
       {"a;label\n1,234;x\n", "line 2: \"1,234\" in \"a\" could be read two ways"},
       {"a,b\n1,x\n", "with --label"},
-      {"a,b,label\n#DIV/0!,1,x\n2,1,y\n", "line 3: \"a\" has a number here"},
-      {R"({"a":null,"b":1,"label":0})"
-       "\n"
-       R"({"a":1,"b":1,"label":1})",
-       "line 2: \"a\" has no value"},
-      {"1 1:1\r2 1:2\r", "bare CR"},
-      {"1,2,3\n4,5,6\n", "first row must name"},
-      {"a,body,label\n1,one two three four five six,x\n", "--field body"},
+      {"a,b,label\n#DIV/0!,1,x\n2,1,y\n", "line 2: in \"a\", \"#DIV/0!\" is not a number"},
+      {"1,2,3\n4,5,6\n", "if the header is missing"},
       {"__label__a x\n__label__a __label__b y\n", "line 2: the row has 2 labels"},
       {"__label__a x\ny\n", "line 2: the row has no label"},
   }));
@@ -88,7 +81,7 @@ TEST_CASE_METHOD(Tasks, "nothing is overwritten unasked, and wrong usage is name
       {"learn m t rows --replace --cost 0", 2, "--cost"},
       {"learn m t rows --replace --sources u", 1, "no task \"u\""},
       {"learn m t rows --replace --ignore 3", 2, "LIBSVM has none"},
-      {"learn m t rows --replace --positive Up", 1, "has the label \"Up\"; check --positive"},
+      {"learn m t rows --replace --positive left", 1, "has the label \"left\"; check --positive"},
       {"learn m '' rows", 2, "name"},
       {"predict m t rows --explain", 2, "linear"},
       {"remove m t u", 1, "no task \"u\""},
@@ -132,11 +125,12 @@ TEST_CASE_METHOD(Tasks, "likely slips get a remark, once", "[tasks]") {
              Contains("\"Stop.\" and \"stop\" are two classes, with 1 and 2 rows"));
   CHECK(must("cattask eval m t rows").err.empty());
 
-  write("test", "n,on,label\n1,TRUE,halt\n2,FALSE,walk\n");
+  write("test", "n,on,label\n1,yes,halt\n2,no,walk\n");
   const std::string remarks = must("cattask eval m t test").err;
-  CHECK_THAT(remarks, Contains("label \"halt\"") && Contains("\"TRUE\" in \"on\""));
+  CHECK_THAT(remarks, Contains("label \"halt\"") && Contains("\"yes\" in \"on\""));
   CHECK(std::ranges::count(remarks, '\n') == 2);
-  CHECK_THAT(must("cattask predict m t test").err, Contains("TRUE") && !Contains("halt"));
+  CHECK_THAT(must("cattask predict m t test").err, Contains("yes") && !Contains("halt"));
+  CHECK(answers("t", "n,on\n1,TRUE\n2,False\n") == answers("t", "n,on\n1,true\n2,false\n"));
 
   write("prices", as_csv(normal_points(20, 2, 1),
                          [](const Point& point) { return std::to_string(point[0]); }));

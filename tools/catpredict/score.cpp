@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/input/line_sink.h"
+#include "store/error.h"
 #include "store/parallel.h"
 #include "tools/catpredict/verbs.h"
 #include "tools/cli/views.h"
@@ -98,8 +99,13 @@ class ScoredLines : public LineSink {
 
 void run_score(const Model& model, const PredictRequest& request) {
   ScoredLines lines(model, request);
-  read_watched(request.inputs, model.reading(request.reading), lines,
-               request.quiet || (request.oddest == 0 && output_is_terminal()));
+  try {
+    read_watched(request.inputs, model.reading(request.reading), lines,
+                 request.quiet || (request.oddest == 0 && output_is_terminal()));
+  } catch (const Error&) {
+    lines.finish();  // what came before a bad record keeps its results
+    throw;
+  }
   lines.finish();
 }
 

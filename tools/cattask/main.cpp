@@ -75,6 +75,10 @@ void add_learning(CLI::App& verb, TaskRequest& request) {
   add_list(verb, "--ignore", reading.ignore, "NAME,...", "Columns that are no features")
       ->delimiter(',')
       ->group("Input");
+  add_list(verb, "--with", reading.beside_text, "NAME,...",
+           "Columns to learn from beside the text of --field, or beside the column \"text\"")
+      ->delimiter(',')
+      ->group("Input");
   add_list(verb, "--categorical", reading.choices, "NAME,...",
            "Columns whose values are names, not numbers")
       ->delimiter(',')

@@ -75,7 +75,7 @@ void print_table(const TaskSummary& task) {
   if (task.last_batch > 1)
     print_fact("batches", std::format("{}; {} rows are set aside", task.last_batch,
                                       with_commas(task.rows_set_aside)));
-  if (!layout.text.empty()) print_fact("text", layout.text);
+  if (!layout.texts.empty()) print_fact("text", first_few(layout.texts));
   if (!layout.numbers.empty()) print_fact("numbers", first_few(layout.numbers));
   if (!layout.choices.empty()) print_fact("categorical", first_few(layout.choices));
   print_fact("classes", first_few(task.classes.names()));

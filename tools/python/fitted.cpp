@@ -4,6 +4,7 @@
 
 #include "engine/tasks/calibrate.h"
 #include "engine/tasks/examples/example_builder.h"
+#include "engine/tasks/examples/record_syntax.h"
 #include "engine/tasks/storage/codec.h"
 #include "store/catalogue/message.h"
 #include "store/error.h"
@@ -22,18 +23,45 @@ void add_numbers(const Rows& rows, size_t row, const Place& place, ExampleBuilde
     const float value = rows.values[at];
     if (value == 0) continue;
     const uint32_t column = sparse ? rows.columns[at] : at - begin;
-    if (!(std::abs(value) <= kLargestValue))
+    if (std::abs(value) > kLargestValue)
       throw UsageError("X[{}, {}]: {}", place.line - 1, column,
                        number_complaint(std::format("{}", value)));
     builder.add_value(rows.names.empty() ? builder.numbered_column(column + 1) : column, value);
   }
 }
 
+// Reads a table as cattask would, except that a column named "text" does not displace the others.
+Examples take_table(const Rows& rows, size_t& row, size_t most_bytes,
+                    std::span<const std::string> labels, const Layout* layout) {
+  const Labels need = labels.empty() ? Labels::ignored : Labels::needed;
+  ReadOptions options;
+  options.label = "(y)";
+  options.beside_text = rows.names;
+  if (layout == nullptr) options.choices = rows.categorical;
+  ExampleBuilder builder(options, layout, need);
+  builder.labeller().take_whole();
+  const RecordQuery query = query_for_examples(options, layout, need);
+  RecordParser parser(builder, query, Format::table);
+  std::vector<Field> fields;
+  for (; row < rows.count && builder.bytes() + builder.rows() * 128 < most_bytes; ++row) {
+    fields = {{options.label, labels.empty() ? std::string_view() : labels[row]}};
+    for (size_t i = 0; i < rows.names.size(); ++i)
+      fields.push_back({rows.names[i], rows.texts[row * rows.names.size() + i]});
+    parser.parse({{"X", row + 1}, fields, {}});
+  }
+  parser.finish();
+  if (layout == nullptr) builder.layout().label.clear();
+  return builder.take();
+}
+
 // Takes rows from `row` on, until they fill `most_bytes`. Without labels they are to be predicted.
 Examples take_examples(const Rows& rows, size_t& row, size_t most_bytes,
                        std::span<const std::string> labels, const Layout* layout) {
+  if (!rows.texts.empty() && !rows.names.empty())
+    return take_table(rows, row, most_bytes, labels, layout);
   const ReadOptions options;
   ExampleBuilder builder(options, layout, labels.empty() ? Labels::ignored : Labels::needed);
+  builder.labeller().take_whole();
   const Form numbers = rows.names.empty() ? Form::indexed : Form::columns;
   builder.expect(rows.texts.empty() ? numbers : Form::text, {"X", 1});
   builder.layout().numbers = rows.names;

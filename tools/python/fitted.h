@@ -11,15 +11,16 @@
 
 namespace catena {
 
-// Examples in memory: texts, or else a matrix, whose arrays must outlive this.
+// Examples in memory: texts, a table of strings, or a matrix, whose arrays must outlive this.
 struct Rows {
   size_t count = 0;
-  std::vector<std::string> texts{};
+  std::vector<std::string> texts{};  // with `names`, the cells of a table, row after row
   std::vector<std::string> names{};  // of the columns; without any they are numbered from 1
   std::span<const float> values{};   // row after row
   // Of a sparse matrix: each value's column, and where each row starts and the last one ends.
   std::span<const int64_t> columns{};
   std::span<const int64_t> starts{};
+  std::vector<std::string> categorical{};  // columns of a table whose values are names
 };
 
 // A task in memory. It never changes, so threads may share it.

@@ -162,13 +162,14 @@ std::span<const Value> values_in(const py::buffer& array) {
 }
 
 Rows rows_of(size_t count, Texts texts, Texts names, const py::buffer& values,
-             const py::buffer& columns, const py::buffer& starts) {
+             const py::buffer& columns, const py::buffer& starts, Texts categorical) {
   return {count,
           std::move(texts),
           std::move(names),
           values_in<float>(values),
           values_in<int64_t>(columns),
-          values_in<int64_t>(starts)};
+          values_in<int64_t>(starts),
+          std::move(categorical)};
 }
 
 template <class Value>
@@ -234,6 +235,7 @@ Json describe_task(const Fitted& task) {
   return {{"summary", json_of(task.learned())},
           {"numbers", layout.numbers},
           {"choices", layout.choices},
+          {"texts", layout.texts},
           {"highest_index", task.summary().highest_index}};
 }
 

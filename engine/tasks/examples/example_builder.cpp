@@ -1,41 +1,31 @@
 #include "engine/tasks/examples/example_builder.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <format>
 
+#include "engine/input/field_names.h"
+#include "engine/text/unicode.h"
+#include "engine/text/utf8.h"
+#include "engine/text/words.h"
 #include "store/error.h"
 #include "store/names.h"
 
 namespace catena::tasks {
 
-std::string number_complaint(std::string_view text) {
-  if (text.empty()) return "the value is missing";
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (end != text.end()) return excerpt(text) + " is not a number";
-  if (!std::isfinite(value)) return excerpt(text) + " is not a finite number";
-  return std::format("{} is out of range (the limit is ±{:g})", excerpt(text), kLargestValue);
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr size_t kShown = 40;
-  const size_t shown = std::min(kShown, text.find('\0'));  // a NUL would end the message
-  return std::format("\"{}{}\"", text.substr(0, shown), text.size() > shown ? "..." : "");
-}
-
 ExampleBuilder::ExampleBuilder(const ReadOptions& options, const Layout* layout, Labels labels)
     : options_(options),
+      labeller_(layout != nullptr ? layout->positive : options.positive, remarks_),
       labels_(labels),
       settled_(layout != nullptr),
-      guessing_(!settled_),
+      is_for_new_task_(!settled_),
       index_(examples_.table) {
   if (layout == nullptr) {
     examples_.layout.positive = options.positive;
     return;
   }
   examples_.layout = *layout;
+  if (std::ranges::contains(options.choices, layout->label)) labeller_.take_whole();
   if (!options.positive.empty() && options.positive != layout->positive)
     throw UsageError("{} {} is not how the task was learned; use {}", option_name("positive"),
                      options.positive, option_name("replace"));
@@ -71,48 +61,66 @@ uint32_t ExampleBuilder::find_numbered_column(uint32_t number) {
   return column;
 }
 
+// The values are damped counts, scaled to length 1 so that a long text does not outweigh the rest.
+void ExampleBuilder::add_words(const std::string& field, std::string_view text) {
+  const std::string folded = case_folded(text);
+  std::map<std::string_view, double> words;
+  for (std::string_view rest = folded; !rest.empty();) {
+    const size_t size = word_bytes(rest);
+    if (size > 0) ++words[rest.substr(0, size)];
+    rest.remove_prefix(size > 0 ? size : first_character(rest).size);
+  }
+  double squares = 0;
+  for (auto& [word, value] : words) {
+    value = 1 + std::log(value);
+    squares += value * value;
+  }
+  for (const auto& [word, value] : words)
+    add_value(named_column(field + ':' + std::string(word)), value / std::sqrt(squares));
+}
+
 void ExampleBuilder::add_text(std::string text) {
   text_bytes_ += text.size();
   examples_.texts.push_back(std::move(text));
 }
 
 void ExampleBuilder::end_row(const Place& place, std::span<const std::string_view> labels) {
+  if (needs_labels()) examples_.labels.push_back(labeller_.class_of(place, labels, examples_));
   if (!examples_.is_text()) examples_.table.rows.end_row();
-  if (needs_labels()) examples_.labels.push_back(class_of(place, labels));
+  ++rows_;
   if (examples_.table.rows.entries.size() > kMostValues || text_bytes_ > kMostTextBytes)
     throw Error("{}: a task takes at most {} million values or {} MiB of text; learn from a sample",
                 place.str(), kMostValues / 1'000'000, kMostTextBytes >> 20);
 }
 
-uint32_t ExampleBuilder::class_of(const Place& place, std::span<const std::string_view> labels) {
-  // Beside texts, "nan" is also the code of a language.
-  for (const std::string_view label : labels)
-    if (label == "NaN" || (label == "nan" && !examples_.is_text()))
-      throw Error("{}: the label is NaN; correct it or remove the row", place.str());
-  const std::string& positive = layout().positive;
-  if (!positive.empty()) {
-    const bool has = std::ranges::any_of(labels, [&](auto l) { return same_label(l, positive); });
-    return examples_.classes.id(has ? positive : "not " + positive);
-  }
-  if (labels.empty() || labels[0].empty())
-    throw Error("{}: the row has no label; give it one or remove it", place.str());
-  if (labels.size() > 1)
-    throw Error("{}: the row has {} labels; learn a task for each label, with {} LABEL",
-                place.str(), labels.size(), option_name("positive"));
-  const uint32_t id = examples_.classes.id(labels[0]);
-  if (id >= kMostClasses)
-    throw Error("{}: {} makes more than {} different labels; check that these are the classes",
-                place.str(), excerpt(labels[0]), kMostClasses);
-  return id;
+void ExampleBuilder::abandon_row() {
+  SparseRows& rows = examples_.table.rows;
+  rows.entries.resize(rows.ends.empty() ? 0 : rows.ends.back());
+  if (examples_.texts.size() > rows_) examples_.texts.pop_back();
 }
 
 Examples ExampleBuilder::take() {
+  if (is_for_new_task_) layout().imputations = fit_imputations(examples_);
+  impute(examples_, missing_);
   Examples taken = std::move(examples_);
   examples_ = {taken.layout, {}, {}, {}, {}};
   index_.emplace(examples_.table);
   numbered_.clear();
-  text_bytes_ = 0;
+  rows_ = text_bytes_ = 0;
   return taken;
+}
+
+void ExampleBuilder::remark_on_missing(std::string_view inputs) {
+  uint64_t total = 0;
+  std::vector<std::string_view> columns;
+  for (const auto& [column, count] : missing_) {
+    total += count;
+    columns.push_back(column);
+  }
+  if (total == 0) return;
+  remarks_.about(inputs,
+                 std::format("{} missing {}, in {}; the mean of the training rows stands in", total,
+                             total == 1 ? "value" : "values", listed(columns)));
 }
 
 }  // namespace catena::tasks

@@ -12,13 +12,14 @@
 namespace catena::tasks {
 
 struct ReadOptions {
-  InputOptions input;               // `field` names the text
+  InputOptions input;               // `fields` name the text
   std::string label;                // the field that holds the label
   std::string id_field;             // the field that identifies a row
   std::string positive;             // make it this label against all others
   std::vector<std::string> ignore;  // fields that are no features
   std::vector<std::string>
       choices;  // fields whose values are names, even if they look like numbers
+  std::vector<std::string> beside_text;  // fields to learn from besides a text that is named
   bool decimal_comma = false;
   std::function<void(const InputProgress&)> tick;
 };

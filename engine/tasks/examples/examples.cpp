@@ -14,10 +14,10 @@ std::string canonical(std::string_view label) {
   if (digits.starts_with('+')) digits.remove_prefix(1);
   int64_t whole = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), whole);
-  const std::string_view head(digits.begin(), end), tail(end, digits.end());
+  const std::string_view integer(digits.begin(), end), tail(end, digits.end());
   const bool zeros = tail.starts_with('.') && tail.find_first_not_of('0', 1) == tail.npos;
   const bool is_whole = error == std::errc() && (tail.empty() || zeros);
-  return normalised(is_whole ? head : label);
+  return normalised(is_whole ? integer : label);
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ Examples Examples::select(std::span<const uint32_t> rows) const {
   Examples chosen{layout, {}, {}, classes, {}};
   for (const uint32_t row : rows) {
     chosen.labels.push_back(labels[row]);
-    if (is_text()) chosen.texts.push_back(texts[row]);
+    if (!texts.empty()) chosen.texts.push_back(texts[row]);
   }
   if (table.rows.size() == 0) return chosen;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,20 +18,29 @@ inline constexpr float kLargestValue = 1e15F;
 
 enum class Form {
   indexed,  // LIBSVM: columns are numbered, and one that is left out is zero
-  columns,  // named fields, which every row has
+  columns,  // named fields: numbers, names and texts
   text,
 };
 
 std::string_view describe(Form form);
 
+// What stands in for a missing number.
+struct Imputation {
+  float value = 0;
+  float indicator = 0;  // unless 0, the value of a further column, NAME=missing, in such rows
+};
+
 // How a task's files are to be read. Settled by its first rows and kept with it.
 struct Layout {
   Form form = Form::indexed;
-  std::string label;     // the field that holds it; empty if the task came from lines
-  std::string text;      // likewise
+  std::string label;  // the field that holds it; empty if the task came from lines
+  // Likewise the fields with text. Beside other columns, each gives a column FIELD:WORD for each
+  // word.
+  std::vector<std::string> texts;
   std::string positive;  // if set, the task is this label against all others
   std::vector<std::string> numbers;
   std::vector<std::string> choices;  // fields that give a 0-or-1 column for each of their values
+  std::map<std::string, Imputation> imputations{};  // by column; without one, missing is 0
 };
 
 // Labels as the user first spelled them. Those that are the same number, as 1 and +1, are one.
@@ -52,8 +62,8 @@ bool same_label(std::string_view left, std::string_view right);
 
 struct Examples {
   Layout layout;
-  Table table;  // of texts: their features, once counted
-  std::vector<std::string> texts;
+  Table table;                     // of texts: their features, once counted
+  std::vector<std::string> texts;  // one a row, or none; rows of columns may have them too
   Classes classes;
   std::vector<uint32_t> labels;    // empty if they were not asked for
   std::vector<std::string> ids{};  // as read, if asked for; select() and append() drop them

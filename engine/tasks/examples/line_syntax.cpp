@@ -10,7 +10,6 @@ namespace catena::tasks {
 namespace {
 
 constexpr uint32_t kLargestIndex = 1U << 30;
-constexpr std::string_view kLabelPrefix = "__label__";
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
@@ -37,15 +36,16 @@ bool is_pair(std::string_view word) {
 [[noreturn]] void reject_pair(const Place& place, std::string_view word) {
   const size_t colon = word.find(':');
   if (!is_pair(word))
-    throw Error("{}: expected INDEX:VALUE but found {}; a LIBSVM line is like \"1 3:0.5 7:2\"",
-                place.str(), excerpt(word));
+    throw BadRecord(place,
+                    "expected INDEX:VALUE but found {}; a LIBSVM line is like \"1 3:0.5 7:2\"",
+                    excerpt(word));
   uint32_t index = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), index);
   if (error != std::errc() || *end != ':' || index > kLargestIndex)
-    throw Error("{}: the index {} is not between 0 and {}; renumber the columns", place.str(),
-                excerpt(word.substr(0, colon)), kLargestIndex);
-  throw Error("{}: at index {}, {}; correct it or remove the row", place.str(), index,
-              number_complaint(word.substr(colon + 1)));
+    throw BadRecord(place, "the index {} is not between 0 and {}; renumber the columns",
+                    excerpt(word.substr(0, colon)), kLargestIndex);
+  throw BadRecord(place, "at index {}, {}; correct it or remove the row", index,
+                  number_complaint(word.substr(colon + 1)));
 }
 
 void reject_repeats(const Place& place, std::string_view pairs) {
@@ -56,38 +56,96 @@ void reject_repeats(const Place& place, std::string_view pairs) {
   }
   std::ranges::sort(indices);
   if (const auto twice = std::ranges::adjacent_find(indices); twice != indices.end())
-    throw Error("{}: the index {} occurs twice; keep one", place.str(), *twice);
+    throw BadRecord(place, "the index {} occurs twice; keep one", *twice);
+}
+
+// Takes the labels off a LIBSVM line: all that comes before the first pair.
+std::string_view take_labels(std::string_view& line) {
+  const auto ends_label = [](char c) { return is_blank(c) || c == ','; };
+  const char* pair = line.begin();
+  while (pair != line.end() && !is_pair(first_word({pair, line.end()})))
+    pair = std::find_if_not(std::find_if(pair, line.end(), ends_label), line.end(), ends_label);
+  const std::string_view labels(line.begin(), pair);
+  line.remove_prefix(labels.size());
+  return labels;
 }
 
 // "1,4" is two labels.
-std::vector<std::string_view> split_labels(std::string_view word) {
+std::vector<std::string_view> split_labels(const Place& place, std::string_view list) {
   std::vector<std::string_view> labels;
-  while (!word.empty()) {
-    const std::string_view label = labels.emplace_back(word.substr(0, word.find(',')));
-    word.remove_prefix(std::min(label.size() + 1, word.size()));
+  for (list = bare_label(ascii::trimmed(list, ", \t")); !list.empty();) {
+    const std::string_view item = list.substr(0, list.find(','));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+    std::string_view rest = labels.emplace_back(ascii::trimmed(item));
+    const bool is_quoted = bare_label(rest) != rest;
+    take_word(rest);
+    if (!is_quoted && !rest.empty()) reject_pair(place, first_word(rest));
   }
   return labels;
 }
 
+bool is_ascii(std::string_view text) {
+  uint8_t all = 0;  // a loop that the compiler turns into vector code
+  for (const char byte : text) all |= byte;
+  return all < 0x80;
+}
+
+// Of the next label's prefix, which is no label in the middle of a word.
+size_t find_label(std::string_view line) {
+  size_t at = line.find(kLabelPrefix);
+  while (at != std::string_view::npos && at > 0 &&
+         (ascii::is_letter(line[at - 1]) || ascii::is_digit(line[at - 1])))
+    at = line.find(kLabelPrefix, at + 1);
+  return at;
+}
+
+constexpr std::string_view kLabelEnds[] = {",", ";", "\"", "”", "，", "、", kLabelPrefix};
+
+// The size of the one of `signs` that `text` begins with, or 0.
+size_t sign_bytes(std::string_view text, std::span<const std::string_view> signs) {
+  const auto found = std::ranges::find_if(signs, [&](auto sign) { return text.starts_with(sign); });
+  return found == signs.end() ? 0 : found->size();
+}
+
+// Takes the name that follows a label's prefix off `line`. `in_quotes` says that one came before.
+std::string_view take_label(std::string_view& line, bool in_quotes) {
+  size_t end = 0;
+  for (const auto& [open, close] : kQuotes) {
+    const size_t found = line.starts_with(open) ? line.find(close, open.size()) : line.npos;
+    if (found != line.npos) end = found + close.size();
+  }
+  while (end < line.size() &&
+         space_bytes(line.substr(end)) + sign_bytes(line.substr(end), kLabelEnds) == 0)
+    ++end;
+  std::string_view name = line.substr(0, end);
+  line.remove_prefix(end);
+  for (const auto& [open, close] : kQuotes)
+    if (in_quotes && name.ends_with(close)) name.remove_suffix(close.size());
+  return bare_label(name);
+}
+
 }  // namespace
 
-bool looks_like_libsvm(std::string_view start) {
-  for (start = ascii::trimmed(start); !start.empty();) {
-    std::string_view line = start.substr(0, start.find('\n'));
-    start = ascii::trimmed(start.substr(line.size()));
-    if (line.starts_with('#')) continue;
-    const std::string_view label = take_word(line);
-    if (label.find_first_of("{\"") != label.npos) return false;
-    return is_pair(label) || is_pair(first_word(line));
-  }
-  return false;
+bool looks_like_libsvm(std::string_view line) {
+  const std::string plain = in_plain_signs(line.substr(0, line.find('#')));
+  std::string_view pairs = plain;
+  const std::string_view labels = take_labels(pairs);
+  if (pairs.empty() || labels.contains('{')) return false;
+  if (!labels.contains('"') && !labels.ends_with(',') && !ascii::trimmed(labels).contains(' '))
+    return true;
+  // A row of a table may well hold a time of day.
+  if (labels.contains(' ') && !labels.contains(',') && !labels.contains('"')) return false;
+  while (is_pair(first_word(pairs))) take_word(pairs);
+  return pairs.empty();
 }
 
 void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder& builder) {
-  line = ascii::trimmed(line.substr(0, line.find('#')));
+  line = line.substr(0, line.find('#'));
+  const std::string plain = is_ascii(line) ? "" : in_plain_signs(line);
+  line = ascii::trimmed(plain.empty() ? line : plain);
   if (line.empty()) return;
   builder.expect(Form::indexed, place);
-  const std::string_view label = is_pair(first_word(line)) ? "" : take_word(line);
+  const std::vector<std::string_view> labels = split_labels(place, take_labels(line));
   if (line.starts_with("qid:")) take_word(line);
 
   bool ascending = true;
@@ -106,30 +164,43 @@ void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder
     previous = index;
   }
   if (!ascending) reject_repeats(place, line);
-  builder.end_row(place, split_labels(builder.needs_labels() ? label : ""));
+  builder.end_row(place, labels);
 }
 
-bool looks_like_fasttext(std::string_view start) {
-  start = ascii::trimmed(start);
-  for (std::string_view line = start.substr(0, start.find('\n')); !line.empty();)
-    if (take_word(line).starts_with(kLabelPrefix)) return true;
-  return false;
+bool has_fasttext_label(std::string_view line) {
+  return find_label(line) != std::string_view::npos;
 }
 
 void parse_text_line(const Place& place, std::string_view line, ExampleBuilder& builder) {
   builder.expect(Form::text, place);
+  const std::string& positive = builder.layout().positive;
   std::vector<std::string_view> labels;
   std::string text;
-  for (line = ascii::trimmed(line); !line.empty();) {
-    const std::string_view word = take_word(line);
-    if (word.starts_with(kLabelPrefix)) {
-      const size_t end = std::min(word.find("\u00a0"), word.size());  // a no-break space
-      labels.push_back(word.substr(kLabelPrefix.size(), end - kLabelPrefix.size()));
-      if (end < word.size()) text.append(word.begin() + end, line.begin());
-    } else {
-      text.append(word.begin(), line.begin());
-    }
+  for (size_t at = 0; (at = find_label(line)) != std::string_view::npos;) {
+    std::string_view before = line.substr(0, at);
+    for (const auto& [open, close] : kQuotes)
+      if (before.ends_with(open)) before.remove_suffix(open.size());
+    text += before;
+    line.remove_prefix(at + kLabelPrefix.size());
+    labels.push_back(take_label(line, before.size() < at));
+    if (builder.needs_labels() && labels.back().empty())
+      throw BadRecord(place, "{} has no name after it; remove the space", kLabelPrefix);
+
+    std::string_view next = line.substr(std::min<size_t>(line.size(), 1));
+    if (builder.needs_labels() && line.starts_with(',') && !positive.empty() &&
+        labels.back() != positive && take_label(next, false) == positive)
+      throw BadRecord(place,
+                      "{} after the comma may be a label or text; write {}{}, or a space before it",
+                      excerpt(positive), kLabelPrefix, positive);
+    while (!line.starts_with(kLabelPrefix) && sign_bytes(line, kLabelEnds) > 0)
+      line.remove_prefix(sign_bytes(line, kLabelEnds));
+    while (space_bytes(line) > 0) line.remove_prefix(space_bytes(line));
   }
+  text += line;
+  if (labels.empty() && builder.needs_labels() &&
+      (line.contains("_label_") || line.contains("_LABEL_") || line.contains("_Label_")))
+    throw BadRecord(place, "the row has no label; write one as {}NAME, with a space before it",
+                    kLabelPrefix);
   builder.add_text(std::string(ascii::trimmed(text)));
   builder.end_row(place, labels);
 }

@@ -6,12 +6,12 @@
 
 namespace catena::tasks {
 
-// "LABEL INDEX:VALUE ... # comment". Looks at the first line that is no comment.
-bool looks_like_libsvm(std::string_view start);
+// "LABEL INDEX:VALUE ... # comment". `line` is the first that is no comment.
+bool looks_like_libsvm(std::string_view line);
 void parse_libsvm_line(const Place& place, std::string_view line, ExampleBuilder& builder);
 
-// Text among which each word "__label__NAME" is a label. Looks at the first line.
-bool looks_like_fasttext(std::string_view start);
+// Text among which each "__label__NAME" is a label. A name ends at any space, comma or quote.
+bool has_fasttext_label(std::string_view line);
 void parse_text_line(const Place& place, std::string_view line, ExampleBuilder& builder);
 
 }  // namespace catena::tasks

@@ -4,233 +4,225 @@
 #include <format>
 #include <unordered_map>
 
+#include "engine/input/field_names.h"
+#include "engine/tasks/examples/layout_choice.h"
 #include "engine/text/ascii.h"
 #include "engine/text/unicode.h"
-#include "store/error.h"
 #include "store/names.h"
 
 namespace catena::tasks {
 namespace {
 
-bool has(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
-// Also what was meant as a number, as "1,5", "$3" and "N/A": taking those for names would go
-// unseen.
-bool resembles_number(std::string_view cell) {
-  for (const char* missing : {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "inf", "-inf"})
-    if (ascii::equal_ignoring_case(cell, missing)) return true;
-  const auto foreign = [](char c) {
-    return static_cast<signed char>(c) >= 0 &&
-           std::string_view("0123456789.,'+-eE%$() ").find(c) == std::string_view::npos;
-  };
-  return cell.find_first_of("0123456789") != cell.npos && std::ranges::none_of(cell, foreign) &&
-         cell[0] != 'e' && cell[0] != 'E';
-}
-
-bool resembles_prose(std::string_view cell) {
-  return cell.size() > 80 || std::ranges::count(cell, ' ') >= 5;
-}
+constexpr size_t kMostHeldRecords = 1000;
+constexpr size_t kMostHeldBytes = size_t{4} << 20;
 
 }  // namespace
 
-void RecordParser::parse(const Place& place, std::span<const Field> fields) {
-  const bool first_of_batch = builder_.rows() == 0;
-  if (first_of_batch || !std::ranges::equal(fields, slots_, {}, &Field::name, &Slot::field)) {
-    name_slots(fields);
-    find_label(place);
-    if (!builder_.settled() || builder_.layout().form == Form::text) find_text(place, fields);
-    if (text_.empty() && !builder_.settled()) choose_features(place, fields);
-    builder_.expect(text_.empty() ? Form::columns : Form::text, place);
-    if (text_.empty()) find_features(place);
-  }
+void RecordParser::parse(const Record& record) {
+  const auto is_empty = [](const Field& field) { return field.value.empty(); };
+  if (is_table_ && builder_.needs_labels() && std::ranges::all_of(record.fields, is_empty)) return;
+  if (builder_.settled()) return add_row(record);
+  hold(record);
+  if (held_.size() == kMostHeldRecords || held_bytes_ > kMostHeldBytes) parse_held();
+}
 
-  std::vector<std::string_view> labels;
-  std::string text;
-  for (size_t i = 0; i < fields.size(); ++i) {
-    const Slot& slot = slots_[i];
-    const std::string_view cell = ascii::trimmed(fields[i].value);
-    if (slot.role == Role::number) {
-      builder_.add_value(slot.column, number(place, slot, cell));
-    } else if (slot.role == Role::label) {
-      labels.push_back(cell);
-    } else if (slot.role == Role::text) {
-      text.append(text.empty() ? "" : "\n").append(cell);
-    } else if (slot.role == Role::choice) {
-      if (builder_.guessing()) check_choice(place, slot, cell);
-      builder_.add_value(builder_.named_column(slot.feature + '=' + normalised(cell)), 1);
+void RecordParser::check_found() const {
+  if (label_.empty() && no_label_) throw Error(*no_label_);
+  if (!has_features_ && no_features_) throw Error(*no_features_);
+}
+
+void RecordParser::finish() {
+  if (!held_.empty()) parse_held();
+  check_found();
+}
+
+void RecordParser::hold(const Record& record) {
+  std::string& text = held_text_.emplace_back();
+  for (const Field& field : record.fields) text.append(field.name).append(field.value);
+  std::vector<Field>& fields = held_fields_.emplace_back(std::from_range, record.fields);
+  for (std::string_view rest = text; Field& field : fields) {
+    field.name = rest.substr(0, field.name.size());
+    field.value = rest.substr(field.name.size(), field.value.size());
+    rest.remove_prefix(field.name.size() + field.value.size());
+  }
+  held_.push_back({record.place, fields, {}});
+  held_bytes_ += text.size() + fields.size() * sizeof(Field);
+}
+
+void RecordParser::parse_held() {
+  choose_layout(held_, query_, builder_);
+  for (const Record& record : std::exchange(held_, {})) {
+    try {
+      add_row(record);
+    } catch (const BadRecord& fault) {
+      builder_.remarks().skip(fault);
     }
   }
-  if (const std::string& id = builder_.options().id_field; !id.empty()) {
-    const auto found = std::ranges::find(fields, field_named(id), &Field::name);
-    if (found == fields.end() || found->name.empty())
-      throw lack(place, id, "check " + option_name("id-field"));
-    builder_.add_id(found->value);
-  }
-  if (!text_.empty()) builder_.add_text(std::move(text));
-  builder_.end_row(place, labels);
+  held_fields_.clear();
+  held_text_.clear();
 }
 
-void RecordParser::finish() const {
-  if (label_.empty() && no_label_) throw Error(*no_label_);
+void RecordParser::add_row(const Record& record) try {
+  // The builder's columns last for one batch.
+  if (builder_.rows() == 0 || uses_.empty() || !fields_.are_those_of(record.fields))
+    assign_roles(record);
+  const Layout& layout = builder_.layout();
+  const auto add_choice = [&](uint32_t index, std::string_view cell) {
+    builder_.add_value(builder_.named_column(layout.choices[index] + '=' + normalised(cell)), 1);
+  };
+  labels_.clear();
+  std::vector<std::string> texts(layout.texts.size());
+  for (size_t i = 0; i < record.fields.size(); ++i) {
+    const auto [role, index] = uses_[i];
+    const std::string_view cell = ascii::trimmed(record.fields[i].value);
+    if (role == Role::number) {
+      builder_.add_value(index, number(record.place, fields_.columns()[i].field, cell));
+    } else if (role == Role::label) {
+      labels_.push_back(cell);
+    } else if (role == Role::text) {
+      if (index >= texts.size()) texts.resize(index + 1);
+      texts[index].append(texts[index].empty() ? "" : "\n").append(cell);
+    } else if (role == Role::choice) {
+      add_choice(index, cell);
+    }
+  }
+  for (const auto [role, index] : absent_)
+    role == Role::number ? builder_.add_value(index, kMissing) : add_choice(index, "");
+
+  std::string text;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (layout.form == Form::columns) builder_.add_words(layout.texts[i], texts[i]);
+    if (!texts[i].empty())
+      text = text.empty() ? std::move(texts[i]) : std::move(text) + '\n' + texts[i];
+  }
+  // Beside other columns the text is kept too, so that a row can be found by what it says.
+  if (layout.form == Form::text || (!layout.texts.empty() && builder_.needs_labels()))
+    builder_.add_text(std::move(text));
+  builder_.end_row(record.place, labels_);
+  if (!builder_.options().id_field.empty())
+    builder_.add_id(id_ < record.fields.size() ? record.fields[id_].value : "");
+} catch (const BadRecord&) {
+  builder_.abandon_row();
+  throw;
 }
 
-void RecordParser::name_slots(std::span<const Field> fields) {
-  slots_.clear();
-  std::unordered_map<std::string_view, size_t> counts;
-  for (const Field& field : fields) {
-    const size_t count = ++counts[field.name];
-    slots_.push_back({std::string(field.name), count == 1
-                                                   ? std::string(field.name)
-                                                   : std::format("{}[{}]", field.name, count)});
-  }
+void RecordParser::assign_roles(const Record& record) {
+  fields_.assign(record.fields);
+  uses_.assign(record.fields.size(), {});
+  absent_.clear();
+  find_label(record.place);
+  const std::string id = fields_.named(builder_.options().id_field);
+  id_ = id.empty() ? SIZE_MAX
+                   : std::ranges::find(record.fields, id, &Field::name) - record.fields.begin();
+  const bool is_text = builder_.layout().form == Form::text;
+  builder_.expect(is_text ? Form::text : Form::columns, record.place);
+  is_text ? find_texts(record) : find_features(record.place);
+}
+
+void RecordParser::use_field(const std::string& field, Use use) {
+  for (size_t i = 0; i < uses_.size(); ++i)
+    if (!field.empty() && fields_.columns()[i].field == field) uses_[i] = use;
+}
+
+void RecordParser::put_off(std::optional<Error>& kept, Error error) const {
+  if (is_table_) throw error;
+  if (!kept) kept = std::move(error);
 }
 
 void RecordParser::find_label(const Place& place) {
-  const std::string& asked = builder_.options().label;
-  if (label_.empty() && !asked.empty()) label_ = field_named(asked);
-  if (label_.empty() && asked.empty()) {
-    const std::string_view usual[] = {builder_.layout().label, "label", "labels", "class",
-                                      "target"};
-    for (const std::string_view name : usual)
-      if (label_.empty()) label_ = field_named(name);
+  if (label_.empty()) label_ = fields_.label(builder_.layout().label);
+  if (label_.empty() && builder_.needs_labels()) {
+    put_off(no_label_, fields_.lack_of_label(place));
+    if (builder_.layout().positive.empty() && !builder_.is_for_new_task()) check_found();
   }
-  if (label_.empty() && builder_.needs_labels() && !no_label_) {
-    no_label_ = lack(
-        place, asked.empty() ? "label" : asked,
-        std::format("name the one with the labels with {}, and put nothing above a table's header",
-                    option_name("label")));
-    // With --positive a row may have no labels, and JSON's empty array leaves no field.
-    if (builder_.layout().positive.empty() || format_ != Format::json) finish();
-  }
-  if (builder_.guessing() && builder_.layout().label.empty()) builder_.layout().label = label_;
-  for (Slot& slot : slots_)
-    if (!label_.empty() && slot.field == label_) slot.role = Role::label;
+  use_field(fields_.named(label_), {Role::label});
 }
 
-void RecordParser::find_text(const Place& place, std::span<const Field> fields) {
+void RecordParser::find_texts(const Record& record) {
   const std::vector<std::string>& given = builder_.options().input.fields;
-  const std::string asked = given.empty() ? "" : given.front();
-  if (text_.empty() && !asked.empty()) text_ = field_named(asked);
-  if (text_.empty() && asked.empty()) {
-    std::vector<size_t> others;
-    for (size_t i = 0; i < slots_.size(); ++i)
-      if (slots_[i].role == Role::unused && !is_ignored(slots_[i])) others.push_back(i);
-    text_ = field_named(builder_.layout().text);
-    if (text_.empty() && !has(builder_.options().ignore, "text")) text_ = field_named("text");
-    if (text_.empty() && others.size() == 1 &&
-        !resembles_number(ascii::trimmed(fields[others[0]].value)))
-      text_ = slots_[others[0]].field;
-    if (text_.empty() && !builder_.settled()) return;
-  }
-  if (field_named(text_).empty())
-    throw lack(place, !text_.empty() ? text_ : (asked.empty() ? "text" : asked),
-               std::format("name the one with the text with {}", option_name("field")));
-  if (text_ == label_) throw UsageError("\"{}\" cannot be both the text and the label", text_);
-  if (!builder_.settled()) builder_.layout().text = text_;
-  for (Slot& slot : slots_)
-    if (slot.field == text_) slot.role = Role::text;
-}
+  const std::vector<std::string>& names = given.empty() ? builder_.layout().texts : given;
+  for (uint32_t i = 0; i < names.size(); ++i) use_field(fields_.named(names[i]), {Role::text, i});
+  const auto has_text = [&] { return std::ranges::contains(uses_, Role::text, &Use::role); };
+  if (!has_text() && given.empty() && label_ != fields_.named("text"))
+    use_field(fields_.named("text"), {Role::text});
+  has_features_ = has_features_ || has_text();
+  if (has_text() || (has_features_ && !is_table_ && !took_only_column_) || !given.empty()) return;
 
-void RecordParser::choose_features(const Place& place, std::span<const Field> fields) {
-  const ReadOptions& options = builder_.options();
-  for (const auto* names : {&options.ignore, &options.choices})
-    for (const std::string& name : *names)
-      if (field_named(name) != name)
-        throw lack(
-            place, name,
-            std::format("check {} and {}", option_name("ignore"), option_name("categorical")));
-
-  Layout& layout = builder_.layout();
-  for (size_t i = 0; i < slots_.size(); ++i) {
-    const Slot& slot = slots_[i];
-    if (slot.role != Role::unused || is_ignored(slot)) continue;
-    const bool numeric =
-        !has(options.choices, slot.field) && resembles_number(ascii::trimmed(fields[i].value));
-    (numeric ? layout.numbers : layout.choices).push_back(slot.feature);
-  }
-  if (layout.numbers.empty() && layout.choices.empty())
-    throw Error("{}: there is nothing to learn from beside the label; add columns of features",
-                place.str());
+  // Failing those, the text is the only other column.
+  std::vector<size_t> others;
+  for (size_t i = 0; i < uses_.size(); ++i)
+    if (uses_[i].role == Role::unused && !fields_.is_ignored(fields_.columns()[i]))
+      others.push_back(i);
+  const std::string only = others.size() == 1 ? fields_.columns()[others[0]].field : "";
+  const bool is_all_of_header = is_table_ && uses_.size() == 1;
+  if (only.empty() || (is_all_of_header && only.contains(' ')) ||
+      (!took_only_column_ && resembles_number(record.fields[others[0]].value)))
+    return put_off(no_features_,
+                   fields_.lack(record.place, names.empty() ? "text" : names[0],
+                                "name the one with the text with " + option_name("field")));
+  if (is_all_of_header && !took_only_column_)
+    builder_.remarks().about(record.place.file, std::format("{} is taken for the header; {}",
+                                                            excerpt(only), advice_on_header()));
+  use_field(only, {Role::text});
+  has_features_ = took_only_column_ = true;
 }
 
 void RecordParser::find_features(const Place& place) {
-  std::unordered_map<std::string_view, Slot*> slots;
-  for (Slot& slot : slots_) slots.emplace(slot.feature, &slot);
-  const auto assign = [&](const std::string& feature, Role role) -> Slot& {
-    const auto found = slots.find(feature);
-    if (found == slots.end()) throw lack(place, feature, "every row needs the task's features");
-    found->second->role = role;
-    return *found->second;
+  const std::vector<RecordFields::Column>& columns = fields_.columns();
+  std::unordered_map<std::string_view, size_t> exact;
+  std::unordered_map<std::string, size_t> folded;
+  for (size_t i = 0; i < columns.size(); ++i) exact.emplace(columns[i].feature, i);
+  const auto assign = [&](const std::string& feature, Use use) {
+    std::optional<size_t> at;
+    if (const auto same = exact.find(feature); same != exact.end()) {
+      at = same->second;
+    } else {
+      for (size_t i = 0, end = folded.empty() ? columns.size() : 0; i < end; ++i)
+        folded.emplace(folded_name(columns[i].feature), i);
+      if (const auto alike = folded.find(folded_name(feature)); alike != folded.end())
+        at = alike->second;
+    }
+    if (at) {
+      uses_[*at] = use;
+      has_features_ = true;
+    } else {
+      if (is_table_ || !no_features_)
+        put_off(no_features_, fields_.lack(place, feature, "the task needs it"));
+      if (use.role != Role::text) absent_.push_back(use);
+    }
   };
-  for (const std::string& feature : builder_.layout().numbers)
-    assign(feature, Role::number).column = builder_.named_column(feature);
-  for (const std::string& feature : builder_.layout().choices) assign(feature, Role::choice);
-  for (const Slot& slot : slots_)
-    if (builder_.guessing() && slot.role == Role::unused && !is_ignored(slot))
-      throw Error("{}: \"{}\" has no value in the first row; give it one there, or use {} {}",
-                  place.str(), slot.feature, option_name("ignore"), slot.field);
-}
-
-// A row's number, which has no name in a file from pandas or R, says nothing about new rows.
-bool RecordParser::is_ignored(const Slot& slot) const {
-  return slot.field.empty() || ascii::equal_ignoring_case(slot.field, "id") ||
-         slot.field == builder_.options().id_field || has(builder_.options().ignore, slot.field);
-}
-
-std::string RecordParser::field_named(std::string_view name) const {
-  std::string found;
-  for (const Slot& slot : slots_)
-    if (slot.field == name || (found.empty() && ascii::equal_ignoring_case(slot.field, name)))
-      found = slot.field;
-  return found;
-}
-
-Error RecordParser::lack(const Place& place, std::string_view what, std::string_view remedy) const {
-  constexpr size_t kShown = 8;
-  std::string names;
-  for (size_t i = 0; i < std::min(slots_.size(), kShown); ++i)
-    names += (i == 0 ? "" : ", ") + excerpt(slots_[i].feature);
-  if (slots_.size() > kShown) names += " ... " + excerpt(slots_.back().feature);
-  const bool headless = !slots_.empty() && resembles_number(slots_[slots_.size() / 2].field);
-  return Error("{}: no column or key \"{}\" among {}; {}", place.str(), what, names,
-               headless ? "a table's first row must name its columns" : remedy);
-}
-
-// A column is taken for names by its first cell, which may have been a slip.
-void RecordParser::check_choice(const Place& place, const Slot& slot, std::string_view cell) const {
-  if (has(builder_.options().choices, slot.field)) return;
-  if (resembles_prose(cell))
-    throw Error(
-        "{0}: \"{1}\" holds running text; classify it with {2} {1}, or use {3} {1} or {4} {1}",
-        place.str(), slot.field, option_name("field"), option_name("ignore"),
-        option_name("categorical"));
-  std::string_view rest = cell;
-  if (take_number(rest) && rest.empty())
-    throw Error(
-        "{0}: \"{1}\" has a number here but not in the first row; correct that row, or use {2} {1} "
-        "or {3} {1}",
-        place.str(), slot.field, option_name("ignore"), option_name("categorical"));
-}
-
-float RecordParser::number(const Place& place, const Slot& slot, std::string_view cell) const {
-  std::string swapped;
-  std::string_view rest = cell;
-  if (builder_.options().decimal_comma) {
-    for (const char c : cell) swapped += c == ',' ? '.' : (c == '.' ? ',' : c);
-    rest = swapped;
+  const Layout& layout = builder_.layout();
+  for (const std::string& name : layout.numbers)
+    assign(name, {Role::number, builder_.named_column(name)});
+  for (uint32_t i = 0; i < layout.choices.size(); ++i) assign(layout.choices[i], {Role::choice, i});
+  for (uint32_t i = 0; i < layout.texts.size(); ++i) {
+    assign(layout.texts[i], {Role::text, i});
+    use_field(fields_.named(layout.texts[i]), {Role::text, i});  // all the values of an array
   }
+}
+
+float RecordParser::number(const Place& place, const std::string& name,
+                           std::string_view cell) const {
+  const bool decimal_comma = builder_.options().decimal_comma;
+  std::string_view rest = cell;
+  if (const auto value = decimal_comma ? std::nullopt : take_number(rest); value && rest.empty())
+    return *value;
+
+  std::string plain(ascii::trimmed(bare_label(in_plain_signs(cell))));
+  if (is_missing(plain)) return kMissing;
+  for (char& c : plain)
+    if (decimal_comma) c = c == ',' ? '.' : (c == '.' ? ',' : c);
+  rest = plain;
   const std::optional<float> value = take_number(rest);
   if (value && rest.empty()) return *value;
   if (value && rest.starts_with(','))
-    throw Error(
-        "{}: {} in \"{}\" could be read two ways; remove thousands separators, and use {} if and "
-        "only if 1,5 is one and a half",
-        place.str(), excerpt(cell), slot.feature, option_name("decimal-comma"));
-  throw Error("{0}: in \"{1}\", {2}; correct it, or learn with {4} {3} or {5} {3}", place.str(),
-              slot.feature, number_complaint(cell), slot.field, option_name("ignore"),
-              option_name("categorical"));
+    throw BadRecord(place,
+                    "{} in \"{}\" could be read two ways; remove thousands separators, and use {} "
+                    "if and only if 1,5 is one and a half",
+                    excerpt(cell), name, option_name("decimal-comma"));
+  throw BadRecord(place, "in \"{}\", {}; correct it, or learn with {} or {}", name,
+                  number_complaint(cell), option_name("ignore", name),
+                  option_name("categorical", name));
 }
 
 }  // namespace catena::tasks

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/tasks/hypothesis/text_features.h"
+#include "engine/text/ascii.h"
 
 namespace catena::tasks {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 // and its n-grams the second.
 constexpr double kCategoryShare = 0.25;
 constexpr double kNgramShare = 2;
+// The mean squared length of a text beside other columns, where that of a number is 1.
+constexpr double kTextWeight = 4;
 constexpr uint32_t kUnknown = UINT32_MAX;
 
 // For each column, the largest log ratio between its rate in a class that has it and in the others.
@@ -74,6 +77,27 @@ void standardise(const SparseRows& rows, std::vector<Feature>& columns) {
   }
 }
 
+// The words of a text that stands beside other columns are weighted as those of a text alone. To
+// standardise each would let them drown the other columns.
+void weigh_words_beside_columns(const Examples& examples, std::vector<Feature>& columns) {
+  const std::vector<double> contrasts = class_contrasts(examples, columns);
+  for (const std::string& field : examples.layout.texts) {
+    const std::string prefix = field + ':';
+    std::vector<double> weights(columns.size());
+    for (size_t i = 0; i < columns.size(); ++i)
+      if (columns[i].name.starts_with(prefix))
+        weights[i] = rarity(columns[i].rows, examples.size()) * std::sqrt(1 + contrasts[i]);
+    double squares = 0;
+    for (const Entry entry : examples.table.rows.entries)
+      squares += std::pow(weights[entry.column] * entry.value, 2);
+    for (size_t i = 0; i < columns.size() && squares > 0; ++i) {
+      if (weights[i] == 0) continue;
+      columns[i].scale = weights[i] * std::sqrt(kTextWeight * examples.size() / squares);
+      columns[i].shift = 0;
+    }
+  }
+}
+
 }  // namespace
 
 void balance_ngrams(std::vector<Feature>& features) {
@@ -112,6 +136,7 @@ FeatureSpace fit_space(const Examples& examples, bool scale) {
   } else if (scale) {
     space.kind = FeatureSpace::Kind::scaled;
     standardise(examples.table.rows, space.features);
+    if (!examples.layout.texts.empty()) weigh_words_beside_columns(examples, space.features);
   }
   std::erase_if(space.features, [](const Feature& feature) { return feature.rows == 0; });
   std::ranges::sort(space.features, {}, &Feature::name);
@@ -119,9 +144,19 @@ FeatureSpace fit_space(const Examples& examples, bool scale) {
 }
 
 std::optional<uint32_t> FeatureSpace::find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(features, name, {}, &Feature::name);
-  if (found == features.end() || found->name != name) return std::nullopt;
-  return found - features.begin();
+  const auto exactly = [&](std::string_view wanted) -> std::optional<uint32_t> {
+    const auto found = std::ranges::lower_bound(features, wanted, {}, &Feature::name);
+    if (found == features.end() || found->name != wanted) return std::nullopt;
+    return found - features.begin();
+  };
+  std::optional<uint32_t> found = exactly(name);
+  if (found || kind == Kind::text) return found;
+  // JSON, Python and spreadsheets each spell truth values in their own case.
+  const size_t value = name.rfind('=') + 1;
+  for (const std::string_view other : {"true", "True", "TRUE", "false", "False", "FALSE"})
+    if (!found && value > 0 && ascii::equal_ignoring_case(name.substr(value), other))
+      found = exactly(std::string(name.substr(0, value)).append(other));
+  return found;
 }
 
 SparseRows FeatureSpace::project(const Table& table) const {

@@ -100,7 +100,8 @@ Settings choose_settings(const Examples& examples, const GivenSettings& given,
   settings.balance = given.balance.value_or(!given.cost);
   settings.scale =
       !examples.is_text() &&
-      given.scale.value_or(may_scale && !sparse && (!rbf || has_mixed_units(sample.table.rows)));
+      given.scale.value_or(!examples.layout.texts.empty() ||
+                           (may_scale && !sparse && (!rbf || has_mixed_units(sample.table.rows))));
   const auto set_gamma = [&](Settings& each) {
     if (rbf) each.kernel.gamma = given.gamma ? *given.gamma : natural_gamma(sample, each.scale);
   };

@@ -52,8 +52,12 @@ SparseRows read(wire::Rows::Reader in) {
 }
 
 Layout read(wire::Layout::Reader in) {
-  return {static_cast<Form>(in.getForm()), read(in.getLabel()),   read(in.getText()),
-          read(in.getPositive()),          read(in.getNumbers()), read(in.getChoices())};
+  Layout layout{static_cast<Form>(in.getForm()), read(in.getLabel()),   read(in.getTexts()),
+                read(in.getPositive()),          read(in.getNumbers()), read(in.getChoices())};
+  if (in.getText().size() > 0) layout.texts = {read(in.getText())};
+  for (const auto each : in.getImputations())
+    layout.imputations[read(each.getColumn())] = {each.getValue(), each.getIndicator()};
+  return layout;
 }
 
 Examples read(wire::Examples::Reader in) {
@@ -67,6 +71,7 @@ Examples read(wire::Examples::Reader in) {
     examples.labels.push_back(label);
   }
   check(examples.labels.size() == examples.size());
+  check(examples.texts.empty() || examples.texts.size() == examples.size());
   check(examples.table.names.size() == examples.table.rows.width);
   return examples;
 }

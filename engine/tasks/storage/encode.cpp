@@ -26,10 +26,17 @@ void write(wire::Rows::Builder out, const SparseRows& rows) {
 void write(wire::Layout::Builder out, const Layout& layout) {
   out.setForm(static_cast<wire::Layout::Form>(layout.form));
   out.setLabel(as_data(layout.label));
-  out.setText(as_data(layout.text));
   out.setPositive(as_data(layout.positive));
   write(out.initNumbers(layout.numbers.size()), layout.numbers);
   write(out.initChoices(layout.choices.size()), layout.choices);
+  write(out.initTexts(layout.texts.size()), layout.texts);
+  auto imputations = out.initImputations(layout.imputations.size());
+  for (uint32_t i = 0; const auto& [column, imputation] : layout.imputations) {
+    auto to = imputations[i++];
+    to.setColumn(as_data(column));
+    to.setValue(imputation.value);
+    to.setIndicator(imputation.indicator);
+  }
 }
 
 void write(wire::Examples::Builder out, const Examples& examples) {

@@ -6,6 +6,7 @@
 #include <format>
 #include <set>
 
+#include "engine/tasks/examples/missing_values.h"
 #include "engine/tasks/storage/codec.h"
 #include "engine/text/utf8.h"
 #include "store/checkpoints/store.h"
@@ -135,6 +136,9 @@ Task TaskStore::load(const std::string& name, TrainingSet* training_set) const {
                                     task.summary.classes.size());
   });
   if (!task.own) fail_missing(name);
+  // Release 0.1.0 stored no means.
+  Layout& layout = task.summary.layout;
+  if (layout.imputations.empty()) layout.imputations = fit_imputations(task.own->samples);
   return task;
 }
 

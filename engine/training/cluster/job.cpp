@@ -23,6 +23,7 @@ uint64_t digest_of(const Job& job, uint32_t ranks, bool with_times) {
       std::format("{} {} {} {}|{}|{}|{}|{}|{}|{}", ranks, plan.passes, plan.compose_every_pass,
                   job.vocabulary.value_or(""), reading.encoding, reading.fields, reading.date_field,
                   reading.date_format, reading.months, reading.skip_months);
+  options += std::format("|{}", reading.columns);
   for (const auto& [name, value] : job.settings)
     if (name != "memory") options += std::format("|{}={}", name, value);
   return checksum(options, digest_of_files(plan, with_times));

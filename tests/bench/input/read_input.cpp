@@ -5,7 +5,7 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "engine/input/record_input.h"
+#include "engine/input/text_records.h"
 #include "tools/cli/input_options.h"
 #include "tools/cli/output.h"
 #include "tools/cli/tool.h"
@@ -13,11 +13,10 @@
 namespace catena {
 namespace {
 
-struct Counter : TextSink, RecordSink {
+struct Counter : TextSink, TextRecordSink {
   void begin_document(const Document& /*document*/) override { ++count; }
   void text(std::string_view /*piece*/) override {}
-  void line(const Place& /*place*/, std::string_view /*text*/) override { ++count; }
-  void record(const Place& /*place*/, std::span<const Field> /*fields*/) override { ++count; }
+  void record(const TextRecord& /*record*/) override { ++count; }
   void tick(const InputProgress& progress) override { bytes = progress.done; }
 
   uint64_t count = 0;
@@ -35,11 +34,9 @@ struct Printer : TextSink {
 
 void measure(std::span<const std::string> inputs, const InputOptions& options, bool records) {
   using Clock = std::chrono::steady_clock;
-  std::vector<std::string> names = options.fields;
-  if (!options.date_field.empty()) names.push_back(options.date_field);
   Counter counter;
   const auto start = Clock::now();
-  records ? read_records(inputs, options, names, counter) : read_text(inputs, options, counter);
+  records ? read_text_records(inputs, options, "", counter) : read_text(inputs, options, counter);
   const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "engine/input/formats.h"
 #include "engine/input/months.h"
+#include "engine/input/record_input.h"
 #include "engine/input/unpack.h"
 #include "store/error.h"
 #include "tests/input/collector.h"
@@ -17,9 +17,10 @@ std::optional<Strings> rows_of(std::string_view bytes, const char* name, size_t 
   Trickle trickle(bytes, piece);
   RecordList records;
   const auto read = [&](const InputFile& file) {
-    read_file_records(file, {}, Strings{"text", "date"}, records);
+    records.read(file, file.name == "a.xml" ? Strings{"text", "date"} : Strings{"text"},
+                 {.skip_bad = bytes.size() % 2 == 0});
   };
-  packed ? unpack({name, false, trickle}, read) : read({name, false, trickle});
+  packed ? unpack({name, false, trickle}, {read}) : read({name, false, trickle});
   return records.rows;
 } catch (const Error&) {
   return std::nullopt;

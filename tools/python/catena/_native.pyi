@@ -26,7 +26,8 @@ class Model:
 
 class Rows:
     def __init__(self, count: int, texts: list[bytes], names: list[str], float32_values: object,
-                 int64_columns: object, int64_starts: object, /) -> None: ...
+                 int64_columns: object, int64_starts: object, categorical: list[str],
+                 /) -> None: ...
 
 class Fitted:
     def describe(self) -> dict[str, Any]: ...

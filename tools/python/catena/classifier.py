@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _native, results
 from ._arguments import Path, encoded, path_of
-from ._rows import column_names, rows_of
+from ._rows import column_names, count_missing, rows_of
 from .errors import NotFittedError, UsageError
 
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -54,16 +54,18 @@ class Classifier:
         """A stored task. Its labels are strings."""
         fitted = _native.load(path_of(model), task)
         facts = fitted.describe()
-        if facts["choices"]:
-            raise UsageError(f"the task has a column of names, {facts['choices'][0]!r}; "
-                             "run it with cattask predict")
         return cls(model, task)._adopt(fitted, np.unique(facts["summary"]["classes"]), None)
 
     def fit(self, X: Any, y: Any) -> "Classifier":
-        """Learns afresh from texts, an array, a sparse matrix or a data frame."""
+        """Learns afresh from texts, an array, a sparse matrix or a data frame.
+
+        A frame may mix numbers, names and texts. `n_missing_` counts the values that were missing.
+        """
         rows, width = rows_of(X, column_names(X))
         labels = _labels_of(y)
-        return self._adopt(self._learn(rows, labels, None), np.unique(labels), width)
+        self._adopt(self._learn(rows, labels, None), np.unique(labels), width)
+        self.n_missing_: int = count_missing(X)
+        return self
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> "Classifier":
         """Adds rows, as `cattask learn --add` does. Any call may bring new classes."""
@@ -134,7 +136,8 @@ class Classifier:
         """For scikit-learn 1.6 and later, which is the only caller."""
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
         return Tags(estimator_type="classifier", target_tags=TargetTags(required=True),
-                    classifier_tags=ClassifierTags(), input_tags=InputTags(sparse=True))
+                    classifier_tags=ClassifierTags(),
+                    input_tags=InputTags(sparse=True, allow_nan=True))
 
     def _learn(self, rows: _native.Rows, labels: Array, earlier: _native.Fitted | None
                ) -> _native.Fitted:
@@ -167,7 +170,12 @@ class Classifier:
 
     def _rows(self, X: Any) -> _native.Rows:
         self._require_fitted()
-        rows, width = rows_of(X, self._facts["numbers"])
+        numbers, choices, texts = (self._facts[kind] for kind in ("numbers", "choices", "texts"))
+        mixed = bool(choices or (numbers and texts))
+        if mixed and not column_names(X):
+            raise UsageError("the task has columns of names or text; give a data frame")
+        names = numbers + choices + texts if column_names(X) else numbers
+        rows, width = rows_of(X, names, only_numbers=not choices and not texts)
         # A stored task does not know of last columns that were always zero.
         least = self._width or self._facts["highest_index"]
         if width is not None and not least <= width <= (self._width or width):
