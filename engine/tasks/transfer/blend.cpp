@@ -63,11 +63,12 @@ double alignment(const Source& source) {
 }
 
 // The log of the prior odds against using the sources. Ten labels often agree with an unrelated
-// source by chance. A source whose classes are clusters tends to help whatever the task, but one
-// whose classes are less so than the task's helps only if its rule is the task's, and the labels
-// must then show that clearly.
-double doubt(double task_alignment, double source_alignment) {
-  return 0.5 + 15 * std::max(std::clamp(task_alignment, 0.33, 0.6) - source_alignment, 0.0);
+// source by chance, and the more often the more outputs there are to pick from. A source whose
+// classes are clusters tends to help whatever the task. One whose classes are less so than the
+// task's helps only if its rule is the task's, and the labels must then show that clearly.
+double doubt(double task_alignment, double source_alignment, size_t outputs) {
+  const double shortfall = std::max(std::clamp(task_alignment, 0.33, 0.6) - source_alignment, 0.0);
+  return 0.5 + shortfall * (12 + 5 * std::log(outputs));
 }
 
 // Shrinks the directions in which the outputs vary among rows of one class of one source. What is
@@ -118,10 +119,11 @@ std::vector<double> focus(Matrix& mixing, const Matrix& outputs, const Examples&
 class Candidates {
  public:
   Candidates(const Target& target, std::span<const ClassSplit> splits, const Matrix& own_gram,
-             const Matrix& source_gram, double source_alignment)
+             const Matrix& source_gram, double source_alignment, size_t outputs)
       : rows_(SplitRows(splits[0], target.examples.labels).rows),
         signs_(splits.size(), rows_.size()),
-        doubt_(doubt(alignment(own_gram, rows_, target.examples.labels), source_alignment)) {
+        doubt_(
+            doubt(alignment(own_gram, rows_, target.examples.labels), source_alignment, outputs)) {
     const std::vector<uint32_t>& labels = target.examples.labels;
     const size_t count = rows_.size();
     std::map<uint32_t, double> class_sizes;
@@ -217,7 +219,7 @@ Borrowing blend_kernels(const Target& target, SourcePool& pool) {
   const size_t together = splits[0].negative == kRest ? splits.size() : 1;
   for (size_t first = 0; first < splits.size(); first += together) {
     const Candidates candidates(target, std::span(splits).subspan(first, together), own_gram,
-                                source_gram, source_alignment);
+                                source_gram, source_alignment, outputs.columns);
     for (size_t k = 0; k < together; ++k) {
       own.push_back({splits[first + k], {}, 0});
       over_sources.push_back(own.back());
