@@ -295,6 +295,23 @@ TEST_CASE_METHOD(Tasks, "a source whose columns mean something else is passed ov
   CHECK_THAT(result["passed_over"][0]["reason"], Contains("mean something else"));
 }
 
+TEST_CASE_METHOD(Tasks, "a text source with an unrelated rule leaves most draws unharmed",
+                 "[tasks]") {
+  // The same texts, labelled by whether a word ends in 7.
+  write("topics", topic_lines({"oil", "corn"}, 300, 1));
+  must(R"(sed -E '/7( |$)/ s/^[^ ]+/__label__yes/; /7( |$)/! s/^[^ ]+/__label__no/' topics |
+          cattask learn m sevens)");
+  const std::string test = topic_lines({"oil", "corn"}, 200, 2);
+  size_t harmed = 0;  // ten labels can agree with the source by chance
+  for (uint32_t seed = 3; seed < 15; ++seed) {
+    learn("t", topic_lines({"oil", "corn"}, 10, seed), "--replace --transfer none");
+    const double alone = score("t", test);
+    REQUIRE(learn("t", topic_lines({"oil", "corn"}, 10, seed), "--replace")["sources"].size() == 1);
+    harmed += score("t", test) < alone - 0.02 ? 1 : 0;
+  }
+  CHECK(harmed <= 3);
+}
+
 TEST_CASE_METHOD(Tasks, "tasks stored by 0.1.0 keep their answers, and still lend", "[tasks]") {
   must("tar -xf '" CATENA_SOURCE_DIR "/tests/tasks/tasks-0.1.0.tar.zst'");
   for (const std::string task : {"source", "borrower"}) {

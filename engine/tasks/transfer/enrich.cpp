@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/tasks/transfer/methods.h"
 
@@ -51,21 +52,66 @@ FeatureSpace reweighted(const FeatureSpace& own, const Sources& sources) {
   return space;
 }
 
+// The log likelihood of the labels under a Gaussian process on these rows, at its best overall
+// scale, as a mean over the machines.
+double log_evidence(const SparseRows& rows, const Examples& examples) {
+  constexpr double kRidge = 0.15;
+  Matrix system = gram_matrix({}, rows);
+  for (double& value : system.values) ++value;  // the constant gives the bias
+  for (size_t row = 0; row < rows.size(); ++row) system[row][row] += kRidge;
+
+  const std::vector<ClassSplit> splits = plan_splits(examples);
+  Matrix signs(splits.size(), rows.size());
+  for (size_t k = 0; k < splits.size(); ++k)
+    for (size_t row = 0; row < rows.size(); ++row)
+      signs[k][row] = splits[k].sign(examples.labels[row]);
+  Matrix weights = signs;
+  double sum = solve_in_place(system, weights);
+  for (size_t k = 0; k < splits.size(); ++k)
+    sum += std::log(std::inner_product(signs[k].begin(), signs[k].end(), weights[k].begin(), 0.0)) *
+           rows.size() / splits.size();
+  return -sum / 2;
+}
+
+// The factor for each of the sources' outputs, as a feature. With few rows, an output that has
+// nothing to do with the task would outweigh the words, so one counts only as far as it separates
+// the classes better than by chance.
+std::vector<double> output_scales(const Matrix& outputs, const Examples& examples) {
+  // By chance a separation has the mean `chance`, and a standard deviation of about 1.4 `spread`.
+  const double chance = (examples.classes.size() - 1.0) / std::max(examples.size() - 1.0, 1.0);
+  const double spread = chance / std::sqrt(examples.classes.size() - 1.0);
+  const double least = std::min(chance + 3 * spread, 0.6),
+               full = std::min(chance + 5 * spread, 0.85);
+  std::vector<double> scales = class_separations(outputs, examples);
+  for (double& scale : scales) {
+    const double share = std::clamp((scale - least) / (full - least), 0.0, 1.0);
+    scale = std::sqrt(share * kOutputWeight / outputs.columns);
+  }
+  return scales;
+}
+
 }  // namespace
 
 Borrowing enrich_features(const Target& target, const SourcePool& pool) {
   Borrowed borrowed;
   borrowed.sources = pool.sources;
   borrowed.direct.space = reweighted(target.space, borrowed.sources);
-  const SparseRows words = borrowed.direct.space.project(target.examples.table);
-  const SparseRows outputs = as_rows(pool.ensemble.outputs(target.examples));
-  const double weight = kOutputWeight / outputs.width;
+  SparseRows words = borrowed.direct.space.project(target.examples.table);
+  // Sources that rest on other words than the task does would hide the task's.
+  if (log_evidence(words, target.examples) < log_evidence(target.rows, target.examples)) {
+    borrowed.direct.space = target.space;
+    words = target.rows;
+  }
+  Matrix scaled = pool.ensemble.outputs(target.examples);
+  const std::vector<double> scales = output_scales(scaled, target.examples);
+  for (size_t i = 0; i < scaled.values.size(); ++i) scaled.values[i] *= scales[i % scales.size()];
+  const SparseRows outputs = as_rows(scaled);
 
   SparseRows rows;
   rows.width = words.width + outputs.width;
   for (size_t row = 0; row < words.size(); ++row) {
     for (const auto [column, value] : outputs[row])
-      rows.entries.push_back({words.width + column, static_cast<float>(value * std::sqrt(weight))});
+      rows.entries.push_back({words.width + column, value});
     rows.add(words[row]);
   }
   const Fit joint = fit(target.examples, rows, target.settings, {}, target.solver);
@@ -79,15 +125,17 @@ Borrowing enrich_features(const Target& target, const SourcePool& pool) {
     for (const SupportVector& vector : joint.duals[i].vectors) {
       const double signed_alpha = split.sign(target.examples.labels[vector.row]) * vector.alpha;
       own.back().terms.push_back({vector.row, signed_alpha});
-      over_sources.back().terms.push_back({vector.row, signed_alpha * weight});
+      over_sources.back().terms.push_back({vector.row, signed_alpha});
     }
   }
   borrowed.direct.expansion = make_expansion({}, words, own);
   borrowed.over_sources = make_expansion({}, outputs, over_sources);
 
-  std::vector<double> sizes(outputs.width);
-  for (const Entry entry : borrowed.over_sources.basis.entries)
+  std::vector<double> sizes(outputs.width, 1e-12);  // equal shares if no output counts
+  for (Entry& entry : borrowed.over_sources.basis.entries) {
+    entry.value *= scales[entry.column];  // so that the weight applies to the output as it comes
     sizes[entry.column] += std::abs(entry.value);
+  }
   return {std::move(borrowed), sum_by_source(pool.sources, sizes), joint.report};
 }
 
