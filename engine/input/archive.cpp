@@ -2,16 +2,14 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <clocale>
-#include <cstdio>
 #include <cstring>
-#include <filesystem>
 
 #include "engine/input/decompress.h"
+#include "engine/input/spool.h"
 #include "store/error.h"
 
 namespace catena {
@@ -20,24 +18,14 @@ namespace catena {
 struct Archive::ZipFile {
   explicit ZipFile(const InputFile& file) : descriptor(file.descriptor) {
     if (descriptor >= 0) return;
-    std::string path = std::filesystem::temp_directory_path() / "catena-zip-XXXXXX";
-    const auto check = [&](bool done) {
-      if (!done)
-        throw Error("{}: cannot keep a copy in {}: {}; unpack it first, or set TMPDIR", file.name,
-                    path, std::strerror(errno));
-    };
-    descriptor = mkostemp(path.data(), O_CLOEXEC);
-    check(descriptor >= 0);
-    unlink(path.c_str());
-    copy.reset(fdopen(descriptor, "w"));
-    check(copy != nullptr);
-    for (std::string_view piece; !(piece = file.bytes.read()).empty();)
-      check(std::fwrite(piece.data(), 1, piece.size(), copy.get()) == piece.size());
-    check(std::fflush(copy.get()) == 0);
+    copy.emplace(file.name);
+    for (std::string_view piece; !(piece = file.bytes.read()).empty();) copy->write(piece);
+    copy->rewind();
+    descriptor = copy->descriptor();
   }
 
   int descriptor;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy{nullptr, std::fclose};
+  std::optional<Spool> copy;
   std::string buffer = std::string(kPieceBytes, '\0');
 };
 

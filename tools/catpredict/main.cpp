@@ -1,6 +1,6 @@
 #include "engine/prediction/limits.h"
+#include "store/error.h"
 #include "tools/catpredict/verbs.h"
-#include "tools/cli/input_options.h"
 #include "tools/cli/tool.h"
 
 int main(int argc, char** argv) {
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   complete.add_option("--words", request.words, "Words to finish [1]")
       ->check(CLI::Range(1U, kMostWords));
 
-  CLI::App& score = verb("score", "Says how surprising each line is, and where",
+  CLI::App& score = verb("score", "Says how surprising each line or record is, and where",
                          "  catpredict score model today.log --top 20\n"
                          "  tail -f app.log | catpredict score model --threshold 3");
   score.add_option("--threshold", request.threshold, "Print only lines with at least this novelty");
@@ -44,23 +44,51 @@ int main(int argc, char** argv) {
       .add_option("--top", request.oddest,
                   "Print only the N oddest lines, once the input has ended")
       ->check(CLI::Range(1U, UINT32_MAX));
-  add_threads_option(score, request.threads);
+
+  CLI::App& filter =
+      verb("filter", "Prints the lines or records that fit the model, unchanged",
+           "  catpredict filter model crawl.jsonl --field text --keep 30% > best.jsonl\n"
+           "  catpredict filter model lines.txt --min-bits 1 --max-bits 3");
+  add_options(filter, filter_options(request.filter));
+
+  CLI::App& which = tool.verb("which", "Names the model that fits each line or record best",
+                              "  catpredict which --model english --model german lines.txt");
+  which.add_option("--model", request.models, "A model to choose among; give it once for each")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("MODEL");
+
+  RecordsRequest& records = request.filter.records;
+  for (CLI::App* app : {&score, &which}) {
+    app->add_option("--per", request.per,
+                    app == &score ? "What to score [line]" : "What to judge [record]")
+        ->check(CLI::IsMember({"line", "record"}));
+    add_options(*app, records_options(records));
+  }
+  add_options(segment, input_options(records.reading));
 
   for (CLI::App* app : {&fill, &complete})
     app->add_option("--top", request.top, "Candidates to give, at most [5]")
         ->check(CLI::Range(1U, kMostCandidates));
-  for (CLI::App* app : {&segment, &score}) {
+  for (CLI::App* app : {&segment, &score, &filter, &which})
     app->add_option("INPUT", request.inputs, "Standard input if none");
-    add_input_options(*app, request.reading);
-  }
 
   return tool.run(argc, argv, [&] {
-    const Model model(path);
     request.json = tool.json();
     request.quiet = tool.quiet();
+    records.reading.remark = remarks_for(*tool.app().get_subcommands().front());
+    if (which) return run_which(request);
+    const bool per_record =
+        request.per == "record" || (request.per.empty() && !records.id_field.empty());
+    if (!per_record && !records.id_field.empty()) throw UsageError("--id-field needs --per record");
+    if (per_record && score.count("--top") + score.count("--threshold") > 0)
+      throw UsageError(
+          "--top and --threshold choose lines; to choose records, use catpredict filter");
+    const Model model(path);
+    if (filter) tool.say(run_filter(model, request));
     if (segment) run_segment(model, request);
     if (fill) run_fill(model, request);
     if (complete) run_complete(model, request);
-    if (score) run_score(model, request);
+    if (score) per_record ? run_score_records(model, request) : run_score(model, request);
   });
 }

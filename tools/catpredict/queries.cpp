@@ -41,7 +41,7 @@ void answer_each_line(const Model& model, const PredictRequest& request,
     }
     print_answer(reply, request.json);
   });
-  read_watched({}, model.reading(request.reading), lines, true);
+  read_watched({}, model.reading(request.filter.records.reading), lines, true);
   if (!first_error.empty()) throw Error("{}", first_error);
 }
 

@@ -56,10 +56,12 @@ class ScoredLines : public LineSink {
 
   void flush() {
     constexpr size_t kSlice = 64;
-    in_parallel((lines_.size() + kSlice - 1) / kSlice, request_.threads, [&](size_t slice, size_t) {
-      for (size_t i = slice * kSlice; i < std::min((slice + 1) * kSlice, lines_.size()); ++i)
-        score(lines_[i]);
-    });
+    in_parallel((lines_.size() + kSlice - 1) / kSlice, request_.filter.records.threads,
+                [&](size_t slice, size_t) {
+                  for (size_t i = slice * kSlice; i < std::min((slice + 1) * kSlice, lines_.size());
+                       ++i)
+                    score(lines_[i]);
+                });
     for (Line& line : lines_) {
       if (line.row.empty()) continue;
       if (request_.oddest == 0) {
@@ -100,7 +102,7 @@ class ScoredLines : public LineSink {
 void run_score(const Model& model, const PredictRequest& request) {
   ScoredLines lines(model, request);
   try {
-    read_watched(request.inputs, model.reading(request.reading), lines,
+    read_watched(request.inputs, model.reading(request.filter.records.reading), lines,
                  request.quiet || (request.oddest == 0 && output_is_terminal()));
   } catch (const Error&) {
     lines.finish();  // what came before a bad record keeps its results

@@ -35,7 +35,7 @@ void run_segment(const Model& model, const PredictRequest& request) {
     }
     print(out);
   });
-  read_watched(request.inputs, model.reading(request.reading), segmenter,
+  read_watched(request.inputs, model.reading(request.filter.records.reading), segmenter,
                request.quiet || output_is_terminal());
 }
 

@@ -184,6 +184,18 @@ Json json_of(std::string_view line, const LineScore& score) {
   return value;
 }
 
+Json json_of(const ScoredRecord& record, std::span<const std::string> models) {
+  Json row = {{"record", record.number},
+              {"file", record.file},
+              {"line", record.line},
+              {"id", record.id.empty() ? Json() : Json(record.id)}};
+  if (!models.empty()) row["model"] = record.bytes == 0 ? Json() : Json(models[record.model]);
+  row["bits_per_byte"] = record.bits_per_byte;
+  row["bytes"] = record.bytes;
+  row["repetitive"] = record.repetitive;
+  return row;
+}
+
 std::string describe(const HistoryPoint& point) {
   return std::format("{} episodes, {} categories, {} edges, online matching {:.3f}",
                      with_commas(point.episodes), with_commas(point.categories),

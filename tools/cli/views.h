@@ -3,6 +3,7 @@
 #include "engine/api/evaluate.h"
 #include "engine/api/inspect.h"
 #include "engine/api/predict.h"
+#include "engine/api/records.h"
 #include "engine/inspection/surprise.h"
 #include "tools/cli/output.h"
 
@@ -22,6 +23,8 @@ Json json_of(std::span<const Candidate> candidates);
 Json json_of(const std::vector<Completion>& completions);
 Json json_of(std::string_view line, const LineScore& score);
 Json json_of(const std::vector<ListEntry>& entries);
+// With `models`, the names of those that scored it, it also says which fits best.
+Json json_of(const ScoredRecord& record, std::span<const std::string> models = {});
 
 // A model's size and score, on one line.
 std::string describe(const HistoryPoint& point);

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "engine/api/filter.h"
 #include "engine/api/train.h"
 #include "store/error.h"
 #include "store/names.h"
@@ -111,6 +112,47 @@ Json score(const Model& model, const Texts& lines) {
   const ScoreQueries queries(model);
   return answer_each(lines.size(),
                      [&](size_t i) { return json_of(lines[i], queries.answer(lines[i])); });
+}
+
+// `names` are those of the models, if the best is to be named.
+Json score_each_record(const std::vector<const Model*>& models, const Texts& names,
+                       const Texts& files, py::handle feed, const OptionValues& options,
+                       py::handle on_progress) {
+  RecordsRequest request{source_of(files, feed)};
+  set_options(records_options(request), options);
+  request.reading.remark = warn;
+  Json rows = Json::array();
+  score_records(
+      models, request, [&](const ScoredRecord& record) { rows.push_back(json_of(record, names)); },
+      watch_signals(on_progress));
+  return rows;
+}
+
+Json filter(const Model& model, const Texts& files, py::handle write, const OptionValues& options,
+            py::handle on_progress) {
+  FilterRequest request{{{files}}};
+  set_options(filter_options(request), options);
+  request.records.reading.remark = warn;
+  std::string kept;
+  const auto flush = [&] {
+    const WithGilAgain gil;
+    gil.call(write, py::make_tuple(py::bytes(std::exchange(kept, {}))));
+  };
+  const auto gather = [&](std::string_view source) {
+    if (kept.append(source).size() > 1 << 16) flush();
+  };
+  FilterResult result;
+  try {
+    result = filter_records(model, request, gather, watch_signals(on_progress));
+  } catch (const Error&) {
+    flush();
+    throw;
+  }
+  flush();
+  return {{"records", result.records},
+          {"kept", result.kept},
+          {"empty", result.empty},
+          {"repetitive", result.repetitive}};
 }
 
 // Tokens, and for each text where its tokens end.
@@ -275,6 +317,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = CATENA_VERSION;
   py::register_local_exception_translator(translate);
   module.def("train", train_model, Released());
+  module.def("score_records", score_each_record, Released());
 
   py::class_<Model>(module, "Model")
       .def(py::init([](const std::string& path) {
@@ -284,6 +327,7 @@ PYBIND11_MODULE(_native, module) {
       .def("evaluate", evaluate_model, Released())
       .def("inspect", inspect, Released())
       .def("listing", list, Released())
+      .def("filter", filter, Released())
       .def("segment", segment_each)
       .def("fill", fill, Released())
       .def("complete", complete, Released())

@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from .errors import Error, NotFittedError, UsageError
-from .model import Model, train
+from .model import Model, train, which
 
-__all__ = ["Error", "Model", "NotFittedError", "UsageError", "train"]
+__all__ = ["Error", "Model", "NotFittedError", "UsageError", "train", "which"]
 __version__: str = _native.version
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, overload
+from typing import BinaryIO, Literal, overload
 
 from . import _native, results
 from ._arguments import (OnProgress, Option, Path, Text, all_encoded, chunks, encoded, feed_of,
@@ -113,6 +113,22 @@ class Model:
         finally:
             pool.shutdown(cancel_futures=True)
 
+    def score_records(self, files: Path | Iterable[Path] = (), *,
+                      texts: Text | Iterable[Text] | None = None,
+                      progress: OnProgress | None = None, **options: Option
+                      ) -> list[results.RecordScore]:
+        """A score for each record of `files`, or each of `texts`, as in `field="text"`."""
+        return _native.score_records([self._model], [], paths_of(files), feed_of(texts),
+                                     options_of(options), progress)
+
+    def filter(self, files: Path | Iterable[Path], output: BinaryIO, *,
+               progress: OnProgress | None = None, **options: Option) -> results.Filtering:
+        """Writes the records that fit the model to a binary file, unchanged.
+
+        `options` are those of `catpredict filter`: `max_bits`, `min_bits`, `keep="30%"`, `field`.
+        """
+        return self._model.filter(paths_of(files), output.write, options_of(options), progress)
+
     def _scores(self, lines: list[Text]) -> list[results.LineScore]:
         scores = self._model.score(
             [line.removesuffix(b"\n").removesuffix(b"\r") for line in all_encoded(lines)])
@@ -120,6 +136,17 @@ class Model:
             if not score["text"].isascii():
                 _count_spans_in_characters(score)
         return scores
+
+
+def which(models: Iterable[Model | Path], files: Path | Iterable[Path] = (), *,
+          texts: Text | Iterable[Text] | None = None, progress: OnProgress | None = None,
+          **options: Option) -> list[results.BestModel]:
+    """For each line or record of `files`, or each of `texts`, the model that fits it best."""
+    given = list(models)
+    opened = [each if isinstance(each, Model) else Model(each) for each in given]
+    names = [path_of(each.path if isinstance(each, Model) else each) for each in given]
+    return _native.score_records([each._model for each in opened], names, paths_of(files),
+                                 feed_of(texts), options_of(options), progress)
 
 
 def _count_spans_in_characters(score: results.LineScore) -> None:

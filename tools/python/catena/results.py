@@ -27,6 +27,27 @@ class LineScore(Entry):
     spans: list[Span]
 
 
+class RecordScore(TypedDict):
+    record: int
+    file: str
+    line: int
+    id: str | None
+    bits_per_byte: float
+    bytes: int
+    repetitive: bool
+
+
+class BestModel(RecordScore):
+    model: str | None
+
+
+class Filtering(TypedDict):
+    records: int
+    kept: int
+    empty: int
+    repetitive: int
+
+
 class Size(TypedDict):
     categories: int
     edges: int
