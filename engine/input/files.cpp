@@ -12,6 +12,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/input/exports.h"
 #include "engine/input/remarks.h"
 #include "engine/input/unpack.h"
 #include "store/error.h"
@@ -164,6 +165,11 @@ void for_each_file(std::span<const std::string> inputs, const InputTick& tick,
     if (portion.is_empty()) return;
     const uint64_t end = progress.done + file.size.value_or(0);
     const auto visit_content = [&](InputFile content) {
+      // Only a reading of text has remarks; importing wants the export.
+      if (remarks != nullptr && is_export(content.bytes)) {
+        if (content.found) return remarks->pass_over(content.name, "a Catena export");
+        throw Error("{}: is a Catena export, which cannot be an input; leave it out", content.name);
+      }
       content.origin = file.size ? from_files : from_pipes;
       ++(file.size ? from_files : from_pipes).number;
       content.portion = portion;

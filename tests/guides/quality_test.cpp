@@ -1,5 +1,5 @@
 // Floors under the quality on real text. `make guides` rewrites what the guides show, so they would
-// follow a loss of quality; these do not. Each is a few percent below what is measured.
+// follow a loss of quality; these do not. Each leaves a few percent of room.
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
@@ -19,14 +19,17 @@ struct Samples : Scratch {
 TEST_CASE("five of Austen's novels predict the sixth", "[quality]") {
   const Samples samples;
   samples.must("head -n 1000 held-out.txt > test.txt && cattrain auto books/* --compose auto");
-  const auto ranked = samples.ask("cateval auto test.txt");
-  CHECK(ranked["matching"] > 2.25);
-  CHECK(ranked["coverage"] > 0.57);
-  CHECK(ranked["bits_per_byte"] < 1.8);
-  CHECK(ranked["keystrokes_saved"] > 0.5);
+  const auto ranked = samples.ask("cateval auto test.txt --keys-every 1");
+  CHECK(ranked["matching"] > 2.33);
+  CHECK(ranked["coverage"] > 0.59);
+  CHECK(ranked["bits_per_byte"] < 1.74);
+  CHECK(ranked["keystrokes_saved"] > 0.525);
+
+  const std::string top = "head -n 100 test.txt | cateval auto --keys-every 1000 --top ";
+  CHECK(samples.ask(top + "100")["top_accuracy"] > samples.ask(top + "12")["top_accuracy"]);
 
   samples.must("cattrain paper books/* --preset paper --compose bound:4");
-  CHECK(samples.ask("cateval paper test.txt")["matching"] > 0.85);
+  CHECK(samples.ask("cateval paper test.txt")["matching"] > 0.95);
 }
 
 TEST_CASE("earlier tasks help one with ten examples", "[quality]") {

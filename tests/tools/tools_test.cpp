@@ -31,6 +31,16 @@ TEST_CASE("a model that lies among its texts does not learn its own files", "[to
   CHECK_THAT(texts.run("cattrain m *").err, Contains("m: is a Catena model"));
 }
 
+TEST_CASE("an export that lies among the texts is not learned", "[tools]") {
+  const Texts texts;
+  const std::string options = GENERATE("", " --bytes");
+  const json first = texts.ask("mkdir in && cp c.txt in && cattrain m in" + options);
+  texts.must("catexport m -o in/backup.catena && tar -cf in/backup.tar -C in backup.catena");
+  CHECK(texts.ask("cattrain m in")["characters"] == first["characters"]);
+  CHECK_THAT(texts.run("cattrain m in/*").err, Contains("backup.catena: is a Catena export"));
+  texts.must("catstore import restored in/backup.catena");
+}
+
 TEST_CASE("the main job: train from a pipe, inspect, evaluate", "[tools]") {
   const Texts texts;
   texts.must("cat a.txt b.txt | cattrain m --preset paper");

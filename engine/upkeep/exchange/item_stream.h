@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "engine/input/exports.h"
 #include "engine/upkeep/exchange/exchange.h"
 #include "schema/capnp_prelude.h"
 #include "schema/export.capnp.h"
@@ -11,8 +12,6 @@
 struct ZSTD_CCtx_s;
 
 namespace catena {
-
-inline constexpr std::string_view kExportMagic = "Catena export";
 
 // Frames, checksums and compresses the items of an export.
 class ItemWriter {

@@ -47,10 +47,12 @@ def options_of(options: Mapping[str, Option]) -> list[tuple[str, str]]:
 
     True is a switch, and a list repeats its option. False and None are left out.
     """
-    return [(name.replace("_", "-"), "" if value is True else str(value))
-            for name, given in options.items()
-            for value in (given if isinstance(given, (list, tuple)) else [given])
-            if value is not None and value is not False and value != ""]
+    pairs = []
+    for name, given in options.items():
+        values: list[object] = [*given] if isinstance(given, (list, tuple)) else [given]
+        pairs += [(name.replace("_", "-"), "" if value is True else str(value)) for value in values
+                  if value is not None and value is not False and value != ""]
+    return pairs
 
 
 def chunks(items: Iterable[Item], size: int = 1024) -> Iterator[list[Item]]:
