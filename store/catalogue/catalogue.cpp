@@ -76,16 +76,16 @@ std::string Transaction::fetch(std::string_view key, std::optional<uint64_t> exp
   const auto damaged = [&](std::string_view what) {
     throw_damaged(database_.path(), std::format("the value \"{}\" {}", key, what));
   };
-  std::string_view stored = database_.get(key).value_or("");
+  std::string stored = database_.get(key).value_or("");
   ValueHeader header{};
   if (stored.size() < sizeof header) damaged("is missing");
   std::memcpy(&header, stored.data(), sizeof header);
-  stored.remove_prefix(sizeof header);
+  stored.erase(0, sizeof header);
   if (header.checksum != checksum_of(key, header.unpacked_size, stored)) {
     damaged("fails its checksum");
   }
   if (expected && header.checksum != *expected) damaged("is out of date");
-  if (header.unpacked_size == 0) return std::string(stored);
+  if (header.unpacked_size == 0) return stored;
 
   std::string value(header.unpacked_size, '\0');
   if (ZSTD_decompress(value.data(), value.size(), stored.data(), stored.size()) != value.size()) {
@@ -183,8 +183,6 @@ void Catalogue::take_turn(const std::function<bool(Transaction&)>& job) {
   Database::write(catalogue_path(model_), [&](Database& database) {
     // Only a writer replaces a catalogue, so the answer lasts for the job.
     if (database_->is_replaced()) *this = Catalogue(model_);
-    // One that was killed as it did so may have left the new name unsynced.
-    if (identify(staging_path(model_))) sync_directory(model_);
     Transaction transaction(database);
     transaction.read_contents(database.transaction_number() - 1);
     return job(transaction);
@@ -221,8 +219,7 @@ void Catalogue::create(const std::filesystem::path& model,
 void Catalogue::replace(const std::function<void(const Transaction&, Transaction&)>& job) {
   take_turn([&](Transaction& old) {
     stage(model_, [&](Transaction& fresh) { job(old, fresh); });
-    exchange_paths(staging_path(model_), catalogue_path(model_));
-    sync_directory(model_);
+    old.database_.replace_by(staging_path(model_));
     return false;
   });
   *this = Catalogue(model_);

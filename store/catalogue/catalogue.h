@@ -60,7 +60,7 @@ class Catalogue {
   // should be brief and must not start another. It is run again if the file has to grow.
   void update(const std::function<void(Transaction&)>& job);
 
-  // Throws if LMDB's own bookkeeping is damaged, which could make a read crash. Updates check it.
+  // Throws if any of LMDB's pages is damaged. Reads and updates check only those that they use.
   void check_pages() const;
 
   // For the store: builds a catalogue of what `job` puts, and moves it into the model at once.

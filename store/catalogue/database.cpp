@@ -7,10 +7,9 @@
 #include <cerrno>
 #include <vector>
 
-#include "store/catalogue/lmdb_file.h"
+#include "store/catalogue/commit_record.h"
 #include "store/error.h"
 #include "store/files/format.h"
-#include "store/files/seal.h"
 
 namespace catena {
 namespace {
@@ -21,13 +20,12 @@ constexpr size_t kLockFileSize = 8192;
 struct MapFull {};
 
 std::string data_path(const std::string& folder) { return folder + "/data.mdb"; }
+std::string record_path(const std::string& folder) { return folder + "/seal"; }
 
 MDB_val value_of(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
 
-MDB_envinfo info_of(MDB_env* environment) {
-  MDB_envinfo info{};
-  mdb_env_info(environment, &info);
-  return info;
+void append_zeros(File file, size_t size) {
+  file.write(file.size(), std::string(size, '\0').data(), size);
 }
 
 void copy_file(const File& from, const std::string& path) try {
@@ -49,134 +47,101 @@ void copy_file(const File& from, const std::string& path) try {
 void Database::Close::operator()(MDB_env* environment) const { mdb_env_close(environment); }
 void Database::Close::operator()(MDB_txn* transaction) const { mdb_txn_abort(transaction); }
 
+Database::Database(const std::string& folder, File::Mode record_mode)
+    : folder_(folder), data_(data_path(folder), File::Mode::kRead) {
+  if (identify(record_path(folder))) record_ = File(record_path(folder), record_mode);
+}
+
 std::shared_ptr<Database> Database::open(const std::string& folder) {
-  while (true) {
-    // If this is replaced meanwhile, the files that were opened may not belong together.
-    const File data(data_path(folder), File::Mode::kRead);
-    try {
-      std::shared_ptr<Database> database(new Database(folder, Use::kRead));
-      if (identify(data.path()) == data.id()) return database;
-    } catch (const Error&) {
-      if (identify(data.path()) == data.id()) throw;
-    }
-  }
+  return std::shared_ptr<Database>(new Database(folder, File::Mode::kRead));
 }
 
 void Database::write(const std::string& folder, const Change& change) {
+  // Also keeps a process from opening LMDB's lock file twice, which would drop its locks on it.
+  File turn(folder, File::Mode::kRead);
+  turn.lock_exclusively();
   const std::string spare = folder + "/data.spare";
-  while (true) {
-    // Also keeps a process from opening LMDB's lock file twice, which would drop its locks on it.
-    File turn(folder, File::Mode::kRead);
-    turn.lock_exclusively();
-    if (identify(folder) != turn.id()) continue;
-    if (identify(spare)) {
-      turn.sync();  // nothing is committed to a copy before its name is durable
-      remove_path(spare);
-    }
+  if (identify(spare)) remove_path(spare);
 
-    Database database(folder, Use::kWrite);
-    database.check_pages();  // or a commit could turn harmless damage into loss
-    if (!database.has_late_reader()) return database.commit(change);
+  while (true) {
+    Database database(folder, File::Mode::kUpdate);
+    database.find_latest_commit();
+    // If LMDB was misled about which pages are free, a commit would turn harmless damage into loss.
+    if (CommitRecord::read(database.record_).digest != database.latest_->allocation_digest()) {
+      database.check_pages();
+      turn.sync();  // a writer that was killed in put_in_place may have left the name unsynced
+    }
+    // A commit spares the pages of the two before it.
+    const uint64_t spared = std::max<uint64_t>(database.latest_->number(), 1) - 1;
+    if (database.data_.announced(0, spared).empty()) return database.commit(change, 0);
     copy_file(database.data_, spare);
-    exchange_paths(spare, database.path());
+    database.put_in_place(spare);
   }
 }
 
 void Database::create(const std::string& folder, const Change& change) {
   // LMDB writes its lock file through a mapping, where a hole on a full disk would be a SIGBUS.
-  const std::string zeros(kLockFileSize, '\0');
-  File(folder + "/lock.mdb", File::Mode::kCreate).write(0, zeros.data(), zeros.size());
-  File seal(folder + "/seal", File::Mode::kCreate);
-  Seal().write(seal);
+  append_zeros({folder + "/lock.mdb", File::Mode::kCreate}, kLockFileSize);
+  File record(record_path(folder), File::Mode::kCreate);
+  CommitRecord().write(record);
   File data(data_path(folder), File::Mode::kCreate);
-  Database(folder, Use::kCreate).commit(change);
+  Database database(folder, File::Mode::kUpdate);
+  database.all_checked_ = true;
+  database.commit(change, MDB_NOLOCK | MDB_NOSYNC);
   data.sync();
   sync_directory(folder);
 }
 
-Database::Database(const std::string& folder, Use use)
-    : data_(data_path(folder), File::Mode::kRead) {
-  if (const std::string seal = folder + "/seal"; identify(seal)) {
-    seal_ = File(seal, use == Use::kRead ? File::Mode::kRead : File::Mode::kUpdate);
+void Database::replace_by(const std::string& folder) { put_in_place(data_path(folder)); }
+
+void Database::put_in_place(const std::string& data) {
+  if (record_.is_open()) {  // the new file may number its commits anew
+    CommitRecord().write(record_);
+    record_.sync();
   }
-  const uint64_t sealed_size = Seal::read(seal_).file_size;
-  if (data_.size() < sealed_size) throw_damaged(path(), "it is cut short");
-  if (use != Use::kCreate) check_lmdb_header(data_);
-
-  MDB_env* environment = nullptr;
-  check(mdb_env_create(&environment), "open");
-  environment_.reset(environment);
-  resize_map(0);
-  const unsigned flags = use == Use::kRead     ? MDB_NOLOCK | MDB_RDONLY
-                         : use == Use::kCreate ? MDB_NOLOCK | MDB_NOSYNC
-                                               : 0;
-  check(mdb_env_open(environment, folder.c_str(), flags | MDB_NOTLS, 0600), "open");
+  replace_path(data, path());
+  sync_directory(folder_);
 }
 
-void Database::check(int code, std::string_view action) const {
-  if (code == MDB_SUCCESS) return;
-  if (code == MDB_MAP_FULL) throw MapFull{};
-  if (code == ENOMEM) throw std::bad_alloc();
-  if (code > 0) throw_system_error(path(), action, code);
-  throw_damaged(path(), mdb_strerror(code));
-}
-
-void Database::resize_map(uint64_t extra) {
-  const uint64_t size = (data_.size() + extra) / kSpareMap * kSpareMap + 2 * kSpareMap;
-  const int code = mdb_env_set_mapsize(environment_.get(), size);
-  if (code != MDB_SUCCESS) environment_.reset();  // it has lost its map
-  check(code, "map");
-}
-
-void Database::begin(unsigned flags) {
-  if (!environment_) throw std::bad_alloc();
-  const uint64_t sealed = Seal::read(seal_).transaction;
-  MDB_txn* transaction = nullptr;
-  int code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
-  for (uint64_t size = 0; code == MDB_MAP_RESIZED && size != data_.size();) {
-    size = data_.size();
-    resize_map(0);
-    code = mdb_txn_begin(environment_.get(), nullptr, flags, &transaction);
-  }
-  check(code, "read");
-  std::unique_ptr<MDB_txn, Close> begun(transaction);
-  const uint64_t latest = mdb_txn_id(transaction) - (flags == MDB_RDONLY ? 0 : 1);
-  if (latest < sealed && !is_replaced()) throw_damaged(path(), "its latest commit is gone");
-  check(mdb_dbi_open(transaction, nullptr, 0, &table_), "read");
-  transaction_ = std::move(begun);
+void Database::find_latest_commit() {
+  const CommitRecord record = CommitRecord::read(record_);
+  latest_.emplace(data_);
+  if (latest_->number() >= record.number && data_.size() >= record.file_size) return;
+  if (is_replaced()) return;  // the record is of the file that took this one's place
+  throw_damaged(path(),
+                latest_->number() < record.number ? "its latest commit is gone" : "it is cut short");
 }
 
 void Database::read(const std::function<void()>& job) {
   const std::lock_guard lock(reading_);
   for (bool done = false; !done;) {
-    KJ_DEFER({
-      transaction_.reset();
-      data_.withdraw_posts();
-    });
-    begin(MDB_RDONLY);
-    const uint64_t number = transaction_number();
-    data_.post(number);
-    // After a later commit, some writer may have looked before the post was up.
-    done = info_of(environment_.get()).me_last_txnid == number;
+    KJ_DEFER(data_.withdraw_announcements());
+    find_latest_commit();
+    data_.announce(latest_->number());
+    // If a commit came in between, the writer after it may have missed the announcement.
+    done = LmdbCommit(data_) == *latest_;
     if (done) job();
   }
 }
 
-// A write spares the pages of the last two commits.
-bool Database::has_late_reader() const {
-  const uint64_t latest = info_of(environment_.get()).me_last_txnid;
-  return !data_.posted(0, std::max<uint64_t>(latest, 1) - 1).empty();
-}
+void Database::commit(const Change& change, unsigned flags) {
+  MDB_env* environment = nullptr;
+  check(mdb_env_create(&environment), "open");
+  environment_.reset(environment);
+  resize_map(0);
+  check(mdb_env_open(environment, folder_.c_str(), flags | MDB_NOTLS, 0600), "open");
 
-void Database::commit(const Change& change) {
   for (uint64_t extra = 0;;) {
-    begin(0);
+    MDB_txn* transaction = nullptr;
+    check(mdb_txn_begin(environment, nullptr, 0, &transaction), "read");
+    transaction_.reset(transaction);
+    check(mdb_dbi_open(transaction, nullptr, 0, &table_), "read");
+    changed_ = false;
     bytes_put_ = 0;
     try {
-      const uint64_t number = transaction_number();
       if (!change(*this)) return;
       check(mdb_txn_commit(transaction_.release()), "write");
-      return write_seal(number);
+      return record_commit();
     } catch (const MapFull&) {
       transaction_.reset();
       extra = std::max(2 * extra, bytes_put_ + kSpareMap);
@@ -185,30 +150,53 @@ void Database::commit(const Change& change) {
   }
 }
 
-void Database::write_seal(uint64_t transaction) {
-  if (!seal_.is_open()) return;
-  MDB_stat pages{};
-  mdb_env_stat(environment_.get(), &pages);
-  const uint64_t used = (info_of(environment_.get()).me_last_pgno + 1) * pages.ms_psize;
-  try {
-    Seal{transaction, std::min(data_.size(), used)}.write(seal_);
-  } catch (const Error&) {
-    // The commit stands, and an old seal is allowed for.
-  }
+void Database::resize_map(uint64_t extra) {
+  const uint64_t size = (data_.size() + extra) / kSpareMap * kSpareMap + 2 * kSpareMap;
+  check(mdb_env_set_mapsize(environment_.get(), size), "map");
 }
 
-uint64_t Database::transaction_number() const { return mdb_txn_id(transaction_.get()); }
+void Database::record_commit() try {
+  if (!record_.is_open()) return;
+  const LmdbCommit made(data_);
+  CommitRecord{made.number(), std::min(data_.size(), made.bytes()), made.allocation_digest()}.write(
+      record_);
+} catch (const std::exception&) {
+  // The commit stands, and a record may be out of date.
+}
 
-std::optional<std::string_view> Database::get(std::string_view key) const {
+void Database::check(int code, std::string_view action) const {
+  if (code == MDB_SUCCESS) return;
+  if (code == MDB_MAP_FULL) throw MapFull{};
+  if (code == ENOMEM) throw std::bad_alloc();
+  // LMDB reports a short write as EIO. One more write throws the cause, such as a full disk.
+  if (code == EIO) append_zeros({path(), File::Mode::kUpdate}, kLockFileSize);
+  if (code > 0) throw_system_error(path(), action, code);
+  throw_damaged(path(), mdb_strerror(code));
+}
+
+uint64_t Database::transaction_number() const {
+  return transaction_ ? mdb_txn_id(transaction_.get()) : latest_->number();
+}
+
+void Database::check_pages() {
+  latest_->check_all();
+  all_checked_ = true;
+}
+
+std::optional<std::string> Database::get(std::string_view key) {
+  if (latest_ && !changed_) return latest_->find(key);
+  if (!all_checked_) latest_->check_path(key);
   MDB_val name = value_of(key);
   MDB_val value{};
   const int code = mdb_get(transaction_.get(), table_, &name, &value);
   if (code == MDB_NOTFOUND) return std::nullopt;
   check(code, "read");
-  return std::string_view(static_cast<const char*>(value.mv_data), value.mv_size);
+  return std::string(static_cast<const char*>(value.mv_data), value.mv_size);
 }
 
 void Database::put(std::string_view key, std::initializer_list<std::string_view> parts) {
+  if (!all_checked_) latest_->check_path(key);
+  changed_ = true;
   MDB_val name = value_of(key);
   MDB_val value{};
   for (const std::string_view part : parts) value.mv_size += part.size();
@@ -219,10 +207,10 @@ void Database::put(std::string_view key, std::initializer_list<std::string_view>
 }
 
 void Database::erase(std::string_view key) {
+  if (!all_checked_) check_pages();  // LMDB may join a page to its neighbours
+  changed_ = true;
   MDB_val name = value_of(key);
   check(mdb_del(transaction_.get(), table_, &name, nullptr), "write");
 }
-
-void Database::check_pages() const { check_lmdb_pages(data_); }
 
 }  // namespace catena

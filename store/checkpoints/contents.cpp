@@ -44,7 +44,7 @@ std::unique_ptr<Contents> Contents::open(const std::string& model, File::Mode mo
   for (std::string failed;;) {
     auto contents = std::make_unique<Contents>();
     contents->model = model;
-    if (mode == File::Mode::kRead) contents->reader_mark = announce_reader(model);
+    if (mode == File::Mode::kRead) contents->announcement = announce_reader(model);
     std::string manifest = read_manifest(contents->catalogue.emplace(model), model);
     try {
       open_files(*contents, Message(manifest).root<schema::Manifest>(), mode);
@@ -100,18 +100,23 @@ StoredRegion* Contents::find(std::string_view name) const {
   return nullptr;
 }
 
-std::vector<std::string> Contents::read_log(std::string_view name) const {
+void Contents::visit_log(std::string_view name,
+                         const std::function<void(std::string)>& visit) const {
   const auto found = logs.find(name);
-  if (found == logs.end()) return {};
+  if (found == logs.end()) return;
   const Log& log = found->second;
-  std::vector<std::string> entries;
   if (log.saved > 0) {
     catalogue->read([&](const Transaction& transaction) {
-      while (entries.size() < log.saved)
-        entries.push_back(transaction.log_entry(name, entries.size()));
+      for (uint64_t number = 0; number < log.saved; ++number)
+        visit(transaction.log_entry(name, number));
     });
   }
-  entries.insert(entries.end(), log.unsaved.begin(), log.unsaved.end());
+  for (const std::string& entry : log.unsaved) visit(entry);
+}
+
+std::vector<std::string> Contents::read_log(std::string_view name) const {
+  std::vector<std::string> entries;
+  visit_log(name, [&](std::string entry) { entries.push_back(std::move(entry)); });
   return entries;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -30,13 +31,14 @@ struct Contents {
   std::string manifest(std::string_view new_state) const;
   uint64_t bytes() const;
   StoredRegion* find(std::string_view name) const;
+  void visit_log(std::string_view name, const std::function<void(std::string)>& visit) const;
   std::vector<std::string> read_log(std::string_view name) const;
   std::map<std::string, std::string, std::less<>> read_values() const;
   std::string_view state() const { return {state_bytes.data(), state_bytes.size()}; }
 
   std::string model;  // empty if only in memory
   std::optional<Catalogue> catalogue;
-  File reader_mark;
+  File announcement;
 
   uint64_t checkpoint = 0;
   uint64_t generation = 0;

@@ -1,5 +1,8 @@
 #include "store/checkpoints/store.h"
 
+#include <chrono>
+#include <thread>
+
 #include "store/checkpoints/contents.h"
 #include "store/checkpoints/writer.h"
 #include "store/error.h"
@@ -37,6 +40,10 @@ const Region& Snapshot::region(std::string_view name) const {
 std::string_view Snapshot::state() const { return contents_->state(); }
 std::vector<std::string> Snapshot::log(std::string_view name) const {
   return contents_->read_log(name);
+}
+void Snapshot::visit_log(std::string_view name,
+                         const std::function<void(std::string)>& visit) const {
+  contents_->visit_log(name, visit);
 }
 uint64_t Snapshot::checkpoint_number() const { return contents_->checkpoint; }
 
@@ -87,6 +94,10 @@ Store Store::scratch(const std::filesystem::path& model) {
 
 Store Store::in_memory() { return {std::make_unique<Contents>(), nullptr}; }
 
+bool Store::is_awaited() const {
+  return writer_ && !contents_->catalogue && !reader_processes(contents_->model).empty();
+}
+
 Region& Store::region(std::string_view name) {
   if (StoredRegion* stored = contents_->find(name)) return stored->region();
   require_plain(name);
@@ -121,9 +132,15 @@ void Store::commit(std::string_view state, bool afresh) {
 }
 
 void ensure_model(const std::filesystem::path& model) {
-  if (is_model(model)) return;
-  Store store = Store::open(model);
-  if (store.checkpoint_number() == 0) store.checkpoint("");
+  while (!is_model(model)) {
+    try {
+      Store store = Store::open(model);
+      if (store.checkpoint_number() == 0) store.checkpoint("");
+    } catch (const Busy&) {
+      const File waiting = announce_reader(model);
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
 }
 
 void copy_model(const std::filesystem::path& model, const std::filesystem::path& copy) {

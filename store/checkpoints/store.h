@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -30,6 +31,8 @@ class Snapshot {
   std::string_view state() const;
   // An append-only list, as of this checkpoint. Read from the catalogue on each call.
   std::vector<std::string> log(std::string_view name) const;
+  // The same, holding one entry at a time. `visit` must not use this snapshot's logs or values.
+  void visit_log(std::string_view name, const std::function<void(std::string)>& visit) const;
   uint64_t checkpoint_number() const;
 
   // Of all regions together.
@@ -66,6 +69,8 @@ class Store : private Snapshot {
 
   // No checkpoint has left a state yet. True also of a model that holds only catalogue values.
   bool is_new() const { return state().empty(); }
+  // Whether another process waits in ensure_model for this store's first checkpoint.
+  bool is_awaited() const;
   // Names are made of a-z, 0-9, '-' and '_'. The reference outlives a move of the store.
   Region& region(std::string_view name);
 
@@ -77,6 +82,7 @@ class Store : private Snapshot {
   using Snapshot::region_names;
   using Snapshot::state;
   using Snapshot::values;
+  using Snapshot::visit_log;
 
   void append(std::string_view log_name, std::string_view value);
   // Sets a value of the Catalogue together with the next checkpoint.
@@ -95,7 +101,8 @@ class Store : private Snapshot {
   std::unique_ptr<Writer> writer_;
 };
 
-// Creates a model with no state and no regions, unless there is a model at the path already.
+// Creates a model with no state and no regions, unless there is a model at the path already. If
+// another process is creating one, it waits for that process's first checkpoint.
 void ensure_model(const std::filesystem::path& model);
 
 // Writes the latest checkpoint of `model`, and its catalogue, as a new model. Training may go on.

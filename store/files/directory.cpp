@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kStaging = "catalogue.new";
 
-// Processes post their ids on the directory: readers as they are, the writer above this.
+// Processes announce their ids on the directory: readers as they are, the writer above this.
 constexpr uint64_t kWriters = uint64_t{1} << 32;
 
 // "<region>.<generation>.arena" or "<generation>.journal".
@@ -90,12 +90,12 @@ uint64_t disk_use(const std::string& model) {
 
 File announce_reader(const std::string& model) {
   File directory(model, File::Mode::kRead);
-  directory.post(getpid());
+  directory.announce(getpid());
   return directory;
 }
 
 std::vector<uint64_t> reader_processes(const std::string& model) {
-  return File(model, File::Mode::kRead).posted(0, kWriters);
+  return File(model, File::Mode::kRead).announced(0, kWriters);
 }
 
 DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
@@ -103,7 +103,7 @@ DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
   if (!is_directory(model_)) throw_no_model(model_, "");
   try {
     directory_ = File(model_, File::Mode::kRead);
-    directory_.post(kWriters + getpid());
+    directory_.announce(kWriters + getpid());
     if (directory_.try_lock_exclusively()) {
       check_in_place();
       if (is_model(model_)) return;
@@ -118,10 +118,10 @@ DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
     throw;
   }
   std::string holders;
-  for (const uint64_t posted : directory_.posted(kWriters, 2 * kWriters)) {
-    holders += std::format("{}process {}", holders.empty() ? "" : " or ", posted - kWriters);
+  for (const uint64_t number : directory_.announced(kWriters, 2 * kWriters)) {
+    holders += std::format("{}process {}", holders.empty() ? "" : " or ", number - kWriters);
   }
-  throw Error("{}: is being written by {}; wait for it to finish, or stop it", model_,
+  throw Busy("{}: is being written by {}; wait for it to finish, or stop it", model_,
               holders.empty() ? "another process" : holders);
 }
 
@@ -158,7 +158,7 @@ void DirectoryLock::sweep(const std::vector<std::string>& kept) {
     removed = true;
   }
   if (!identify(staging_path(model_))) return;
-  if (removed) sync();  // the mark of an unfinished model must outlast its files
+  if (removed) sync();  // the sign of an unfinished model must outlast its files
   remove_path(staging_path(model_));
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "store/error.h"
 #include "store/files/system.h"
 
 // What a model's directory holds, and who is using it.
@@ -28,6 +29,12 @@ uint64_t disk_use(const std::string& model);
 // Counts this process among the model's readers for as long as the file is open.
 File announce_reader(const std::string& model);
 std::vector<uint64_t> reader_processes(const std::string& model);
+
+// The model has a writer already.
+class Busy : public Error {
+ public:
+  using Error::Error;
+};
 
 // The writer's exclusive hold on a directory that is a model, or may become one.
 class DirectoryLock {

@@ -57,11 +57,6 @@ struct flock byte_lock(short type, uint64_t begin, uint64_t end) {
   return lock;
 }
 
-void rename_with(const std::string& from, const std::string& to, unsigned flags) {
-  checked(to, "put in place",
-          [&] { return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags); });
-}
-
 }  // namespace
 
 void throw_system_error(std::string_view path, std::string_view action, int code) {
@@ -84,10 +79,16 @@ File::File(std::string path, Mode mode) : path_(std::move(path)) {
 File& File::operator=(File&& other) noexcept {
   std::swap(path_, other.path_);
   std::swap(descriptor_, other.descriptor_);
+  std::swap(locking_process_, other.locking_process_);
   return *this;
 }
 
 File::~File() {
+  // Closing releases no lock while a forked child has the descriptor too.
+  if (locking_process_ != 0 && locking_process_ == getpid()) {
+    flock(descriptor_, LOCK_UN);
+    withdraw_announcements();
+  }
   if (is_open()) close(descriptor_);
 }
 
@@ -129,35 +130,38 @@ void File::sync() {
 }
 
 bool File::try_lock_exclusively() {
+  locking_process_ = getpid();
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
   if (errno != EWOULDBLOCK) throw_system_error(path_, "lock", errno);
   return false;
 }
 
 void File::lock_exclusively() {
+  locking_process_ = getpid();
   checked(path_, "lock", [&] { return flock(descriptor_, LOCK_EX); });
 }
 
-void File::post(uint64_t number) {
+void File::announce(uint64_t number) {
+  locking_process_ = getpid();
   struct flock lock = byte_lock(F_RDLCK, number, number + 1);
   checked(path_, "lock", [&] { return fcntl(descriptor_, F_OFD_SETLK, &lock); });
 }
 
-void File::withdraw_posts() noexcept {
+void File::withdraw_announcements() noexcept {
   struct flock all = byte_lock(F_UNLCK, 0, 0);
   fcntl(descriptor_, F_OFD_SETLK, &all);  // splits no lock, so it needs nothing that can run out
 }
 
-std::vector<uint64_t> File::posted(uint64_t begin, uint64_t end) const {
+std::vector<uint64_t> File::announced(uint64_t begin, uint64_t end) const {
   if (begin >= end) return {};
   struct flock lock = byte_lock(F_WRLCK, begin, end);
   checked(path_, "examine locks", [&] { return fcntl(descriptor_, F_OFD_GETLK, &lock); });
   if (lock.l_type == F_UNLCK) return {};
   const uint64_t found = std::max<uint64_t>(lock.l_start, begin);
-  std::vector<uint64_t> numbers = posted(begin, found);
+  std::vector<uint64_t> numbers = announced(begin, found);
   if (lock.l_len != 1) return numbers;  // some other program's lock
   numbers.push_back(found);
-  for (const uint64_t number : posted(found + 1, end)) numbers.push_back(number);
+  for (const uint64_t number : announced(found + 1, end)) numbers.push_back(number);
   return numbers;
 }
 
@@ -213,12 +217,13 @@ void remove_empty_directory(const std::string& path) {
   checked(path, "remove", [&] { return rmdir(path.c_str()); });
 }
 
-void rename_path(const std::string& from, const std::string& to) {
-  rename_with(from, to, RENAME_NOREPLACE);
+void replace_path(const std::string& from, const std::string& to) {
+  checked(to, "put in place", [&] { return std::rename(from.c_str(), to.c_str()); });
 }
 
-void exchange_paths(const std::string& first, const std::string& second) {
-  rename_with(first, second, RENAME_EXCHANGE);
+void rename_path(const std::string& from, const std::string& to) {
+  if (identify(to)) throw_exists(to);
+  replace_path(from, to);
 }
 
 }  // namespace catena

@@ -47,18 +47,20 @@ class File {
   void start_sync(uint64_t offset, uint64_t size);
   void sync();
 
-  // Locks end when the file is closed or the process dies, and need no write access.
+  // Locks need no write access. They end with this object, even if the process has forked since,
+  // or with the process.
   bool try_lock_exclusively();
   void lock_exclusively();
-  // Holds a number up for other openers of the file to see.
-  void post(uint64_t number);
-  void withdraw_posts() noexcept;
-  // The numbers in [begin, end) that other openers have posted.
-  std::vector<uint64_t> posted(uint64_t begin, uint64_t end) const;
+  // Shows a number to other openers of the file, as a read lock at that offset.
+  void announce(uint64_t number);
+  void withdraw_announcements() noexcept;
+  // The numbers in [begin, end) that other openers have announced.
+  std::vector<uint64_t> announced(uint64_t begin, uint64_t end) const;
 
  private:
   std::string path_;
   int descriptor_ = -1;
+  int locking_process_ = 0;  // 0 if no lock was taken
 };
 
 // Nothing if the path does not exist.
@@ -72,9 +74,10 @@ void sync_directory(const std::string& path);
 // A file, or a directory of files. A missing path is no error.
 void remove_path(const std::string& path);
 void remove_empty_directory(const std::string& path);
-// Atomic. Refuses to replace `to`.
+// Renames atomically, over any file at `to`.
+void replace_path(const std::string& from, const std::string& to);
+// The same, but throws if `to` exists. That is looked up first, since not every file system can
+// refuse in the rename itself.
 void rename_path(const std::string& from, const std::string& to);
-// Atomic.
-void exchange_paths(const std::string& first, const std::string& second);
 
 }  // namespace catena

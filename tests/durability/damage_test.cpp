@@ -47,7 +47,7 @@ class Trial {
       REQUIRE((outcome.out == expected_[choice]));
     } else {
       REQUIRE(verdict.status == 1);
-      REQUIRE(outcome.status != 124);  // it hung
+      REQUIRE(outcome.status == 1);
     }
     return outcome.status;
   }
@@ -80,9 +80,23 @@ TEST_CASE("no damage makes a tool crash, hang or silently give other results", "
     trial.restore();
     const std::string file = damage(scratch / "m", scratch / "other", random);
     CAPTURE(preset, seed, file);
-    const int status = trial.judge(seed);
-    REQUIRE((status <= 1 || file.ends_with("data.mdb")));
-    refused += status != 0 ? 1 : 0;
+    refused += trial.judge(seed) != 0 ? 1 : 0;
+  }
+  CHECK(refused > rounds / 5);
+}
+
+TEST_CASE("damage to the catalogue's file is harmless, or an error", "[headers][soak]") {
+  Scratch scratch;
+  train_small(scratch, "other", 3, "paper");
+  const Trial trial(scratch, "paper");
+  uint64_t refused = 0;
+  const uint64_t rounds = quick_or_full(36, 900);
+  for (uint64_t seed = 0; seed < rounds; ++seed) {
+    CAPTURE(seed);
+    std::mt19937_64 random(seed);
+    trial.restore();
+    damage(scratch / "m", scratch / "other", random, "catalogue/data.mdb");
+    refused += trial.judge(seed) != 0 ? 1 : 0;
   }
   CHECK(refused > rounds / 5);
 }

@@ -163,15 +163,19 @@ int rmdir(const char* path) {
                      [&] { return syscall(SYS_unlinkat, AT_FDCWD, path, AT_REMOVEDIR); });
 }
 
-int renameat2(int from_at, const char* from, int to_at, const char* to, unsigned flags) {
-  const Place source(from);
+int rename(const char* from, const char* to) {
+  const Place source(from), target(to);
   if (source.parent != 0 && fails(EIO)) return -1;
-  const int result = syscall(SYS_renameat2, from_at, from, to_at, to, flags);
-  if (result == 0 && source.parent != 0 && tracing()) {
-    record(flags == RENAME_EXCHANGE ? TraceEvent::kExchange : TraceEvent::kRename, source.parent, 0,
-           source.name + '\0' + Place(to).name);
-  }
+  const int result = syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, 0);
+  if (result == 0 && source.parent != 0 && tracing())
+    record(TraceEvent::kRename, source.parent, target.parent, source.name + '\0' + target.name);
   return result;
+}
+
+// As with its flags on NFS, 9p and older ZFS.
+int renameat2(int, const char*, int, const char*, unsigned) {
+  errno = EINVAL;
+  return -1;
 }
 
 ssize_t pwrite(int descriptor, const void* data, size_t size, off_t offset) {

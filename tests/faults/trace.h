@@ -14,8 +14,7 @@ struct TraceEvent {
     kMakeFile,     // inode `number` under a name in directory `node`
     kMakeDirectory,
     kRemove,    // a name in directory `node`
-    kRename,    // two names in directory `node`, with a NUL between them
-    kExchange,  // the same
+    kRename,  // a name in directory `node`, a NUL, and a name in directory `number`
     kOutput,    // the program wrote to its standard output
   };
 

@@ -1,8 +1,11 @@
 #include "store/catalogue/catalogue.h"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <catch2/catch.hpp>
+#include <csignal>
 #include <format>
 #include <thread>
 
@@ -39,7 +42,71 @@ void churn(const std::filesystem::path& model, Values& values, uint64_t seed, ui
   values = std::move(changed);
 }
 
+// Those of the keys of `values` that can be read, with what they hold.
+Values readable_values(const std::filesystem::path& model, const Values& values) {
+  Values found;
+  const Catalogue catalogue(model);
+  for (const auto& [key, value] : values) {
+    try {
+      found[key] = catalogue.get(key).value();
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return found;
+}
+
+// What this process has read from files so far.
+uint64_t bytes_read() { return std::stoull(read_file("/proc/self/io").substr(sizeof "rchar:")); }
+
 }  // namespace
+
+TEST_CASE("a commit reads no more of a large catalogue than of a small one", "[store]") {
+  const auto cost_with = [](int entries) {
+    Scratch scratch;
+    Store store = Store::open(scratch / "m");
+    for (int entry = 0; entry < entries; ++entry) store.append("log", std::string(200, 'e'));
+    store.checkpoint("s");
+    store.append("log", "more");
+    const uint64_t before = bytes_read();
+    store.checkpoint("s");
+    return bytes_read() - before;
+  };
+  CHECK(cost_with(50'000) < 2 * cost_with(500));
+}
+
+TEST_CASE("a forked child does not keep the writer's lock", "[store]") {
+  Scratch scratch;
+  std::optional<Store> store = Store::open(scratch / "m");
+  store->checkpoint("s");
+  const int child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) _exit(pause());
+  store.reset();
+  CHECK_NOTHROW(Store::open(scratch / "m"));
+  kill(child, SIGKILL);
+  waitpid(child, nullptr, 0);
+}
+
+TEST_CASE("a write that is cut short is reported with its cause", "[store]") {
+  Scratch scratch;
+  ensure_model(scratch / "m");
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit lower{file_size(scratch / "m/catalogue/data.mdb") + 5'000, limit.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &lower);
+  std::string message;
+  try {
+    Catalogue(scratch / "m").update([](Transaction& to) { to.put("k", std::string(50'000, 'v')); });
+  } catch (const Error& error) {
+    message = error.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &limit);
+  std::signal(SIGXFSZ, handler);
+  CHECK_THAT(message, Contains("File too large"));
+  CHECK_NOTHROW(Catalogue(scratch / "m").check_pages());
+}
 
 TEST_CASE("the catalogue commits all of an update or none", "[store]") {
   Scratch scratch;
@@ -145,6 +212,7 @@ TEST_CASE("a wrong bit in LMDB's pages is found, or harms no later commit", "[st
   Values values;
   for (uint64_t seed = 0; seed < 8; ++seed) churn(model, values, seed, 40);
   const std::string whole = read_file(model / "catalogue/data.mdb");
+  const std::string record = read_file(model / "catalogue/seal");
   const uint64_t page_size = sysconf(_SC_PAGESIZE);
 
   uint64_t refused = 0;
@@ -158,20 +226,27 @@ TEST_CASE("a wrong bit in LMDB's pages is found, or harms no later commit", "[st
     std::string damaged = whole;
     damaged[page * page_size + at] ^= 1 << random() % 8;
     scratch.write("m/catalogue/data.mdb", damaged);
-    std::filesystem::remove(model / "catalogue/seal");
+    scratch.write("m/catalogue/seal", seed % 4 < 2 ? record : "");
 
     Values later;
-    bool pages_pass = false;
     try {
       Catalogue(model).check_pages();
-      pages_pass = true;
       later = Snapshot(model).values();
     } catch (const Error& error) {
       REQUIRE_THAT(error.what(), Contains("data.mdb: "));
       ++refused;
-      if (pages_pass) continue;
-      REQUIRE_THROWS_AS(churn(model, later, seed, 40), Error);
-      REQUIRE((read_file(model / "catalogue/data.mdb") == damaged));
+      // A commit checks only the pages that it uses. It is refused, or loses nothing more.
+      Values before = readable_values(model, values);
+      try {
+        for (uint64_t commit = 0; commit < 3; ++commit) {
+          const std::string key = std::to_string(random() % 40), value(random() % 9000, 'v');
+          Catalogue(model).update([&](Transaction& change) { change.put(key, value); });
+          before[key] = value;
+        }
+      } catch (const Error& refusal) {
+        REQUIRE_THAT(refusal.what(), Contains("data.mdb: "));
+      }
+      REQUIRE((readable_values(model, before) == before));
       continue;
     }
     REQUIRE((later == values));

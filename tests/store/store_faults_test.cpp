@@ -101,7 +101,7 @@ TEST_CASE("readers see whole checkpoints while the writer races ahead", "[store]
   CHECK(seen == last);
 }
 
-TEST_CASE("damage to an arena or a journal is an error, or changes nothing", "[store][soak]") {
+TEST_CASE("damage to any file is an error, or changes nothing", "[store][soak]") {
   Scratch scratch;
   Workload workload(kSeed);
   workload.run(scratch / "whole", 3);
@@ -125,7 +125,6 @@ TEST_CASE("damage to an arena or a journal is an error, or changes nothing", "[s
     std::mt19937_64 random(seed);
     copy_tree(scratch / "whole", scratch / "m");
     const std::string file = damage(scratch / "m", scratch / "other", random);
-    if (file.ends_with("data.mdb")) continue;  // LMDB may crash, so that takes a process of its own
     CAPTURE(seed, file);
     try {
       const uint64_t digest = digest_of(Snapshot(scratch / "m"));

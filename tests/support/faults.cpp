@@ -110,9 +110,10 @@ uint64_t cut_power_everywhere(const Scratch& scratch, std::string_view command,
   return cuts;
 }
 
-std::string damage(const fs::path& model, const fs::path& other, std::mt19937_64& random) {
+std::string damage(const fs::path& model, const fs::path& other, std::mt19937_64& random,
+                   std::string name) {
   const std::vector<std::string> files = files_in(model);
-  std::string name = files[random() % files.size()];
+  if (name.empty()) name = files[random() % files.size()];
   std::string bytes = read_file(model / name);
   // Headers, indexes and checksums lie at the ends.
   const size_t near_end = random() % std::min<size_t>(bytes.size(), 1 << random() % 14);

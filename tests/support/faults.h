@@ -40,9 +40,9 @@ uint64_t cut_power_everywhere(const Scratch& scratch, std::string_view command,
                               const std::function<void(const PowerCut&)>& check);
 
 // Truncates, alters, removes or mismatches one file of the model, and returns its path within it.
-// `other` is a model to take wrong files from.
+// `other` is a model to take wrong files from. The file is `name`, if that is given.
 std::string damage(const std::filesystem::path& model, const std::filesystem::path& other,
-                   std::mt19937_64& random);
+                   std::mt19937_64& random, std::string name = "");
 
 // Replaces `to` by a copy of `from`.
 void copy_tree(const std::filesystem::path& from, const std::filesystem::path& to);

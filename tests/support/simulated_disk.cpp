@@ -73,9 +73,10 @@ TraceEvent::Kind SimulatedDisk::play(std::string_view& trace) {
     default: {
       const std::string from = data.substr(0, data.find('\0'));
       const std::string to = data.substr(from.size() + 1);
-      Names names = node.latest().names;
-      change.names = {{to, names[from]},
-                      {from, event.kind == TraceEvent::kExchange ? names[to] : nullptr}};
+      Node& target = *by_inode_.at(event.number);
+      if (&target != &node) target.unsynced.emplace_back();
+      (&target == &node ? change : target.unsynced.back()).names[to] = node.latest().names[from];
+      change.names[from] = nullptr;
     }
   }
   node.unsynced.push_back(std::move(change));
