@@ -17,6 +17,7 @@ struct ExportItem {
     contexts @7 :Contexts;
     strings @6 :Strings;
     # Only in format 1, in place of contexts.
+    lines @8 :Lines;
     logEntry @3 :Piece;
     value @4 :Piece;
     trailer @5 :Trailer;
@@ -78,6 +79,13 @@ struct ExportItem {
     continuations @1 :Data;
     counts @2 :List(UInt32);
     children @3 :List(UInt16);
+  }
+
+  # The next hashes of lines that were learned; 0 stands between two texts.
+  struct Lines {
+    hashes @0 :List(UInt16);
+    indexed @1 :UInt64;
+    # How many of all the hashes so far are of runs that have ended.
   }
 
   struct Piece {

@@ -8,9 +8,11 @@ struct State {
   settings @0 :List(Setting);
   stream @1 :Stream;
   bookmark @2 :Data;
-  # Marks: how far an unfinished run had come in its file.
+  # Fingerprints: how far an unfinished run had come in its file.
   inDocument @3 :Bool;
-  # The stream stands at the end of the bookmark's first mark.
+  # The stream stands at the end of the bookmark's first fingerprint.
+  lastDigest @4 :UInt64;
+  # Of a text in the last file that an unfinished run learned from; otherwise 0.
 }
 
 # As on the command line: name "rate", value "0.05".
@@ -36,17 +38,17 @@ struct Token {
 }
 
 # An entry of the log "inputs". The hashes are XXH3-64.
-struct Marks {
-  marks @0 :List(Mark);
+struct Fingerprints {
+  list @0 :List(Fingerprint);
 
-  struct Mark {
+  struct Fingerprint {
     length @0 :UInt64;
     digest @1 :UInt64;
-    anchor @2 :UInt64;
-    head @3 :UInt64;
+    prefixDigest @2 :UInt64;
+    startDigest @3 :UInt64;
     passes @4 :UInt32;
     alias @5 :Bool;
-    # Another reading of text that other marks stand for too.
+    # Of text that other fingerprints stand for too, read another way.
     month @6 :UInt16;
     # In a bookmark of dated records, 12 * year + month; otherwise 0.
   }
@@ -72,7 +74,8 @@ struct Performance {
   # Of the targets in training. Measured in tests only.
 }
 
-# An entry of the log "months": how the model did on a month before it learned it.
+# An entry of the log "months": how the model did on a month before it learned it. An entry
+# with no characters says only that the month has begun.
 struct MonthScore {
   month @0 :Text;
   characters @1 :UInt64;

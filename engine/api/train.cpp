@@ -106,18 +106,19 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
     if (monitor.on_remark) monitor.on_remark(remark);
   };
   if (model->is_upgraded()) say(kUpgradeRemark);
-  trainer.should_stop = [&] {
+  TrainingHooks hooks;
+  hooks.should_stop = [&] {
     return (monitor.should_stop && thrown.guard(monitor.should_stop)) || thrown.is_held();
   };
-  trainer.on_progress = [&](const InputProgress& done) {
+  hooks.on_progress = [&](const InputProgress& done) {
     if (monitor.on_progress) monitor.on_progress(done, [&] { return trainer.status(); });
   };
-  trainer.on_test = [&](const HistoryPoint& point) {
+  hooks.on_test = [&](const HistoryPoint& point) {
     tested = point.test;
     say(std::format("pass {}, {} episodes: test matching {:.3f}", point.pass,
                     with_commas(point.episodes), point.test->matching));
   };
-  trainer.on_pass = [&](uint32_t pass, const PassReport& report) {
+  hooks.on_pass = [&](uint32_t pass, const PassReport& report) {
     result.skipped_bytes += report.skipped_bytes;
     if (report.skipped_files == 0) return;
     say(describe_skipping(pass, report));
@@ -125,7 +126,7 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
       say(std::format("nothing is new; {} {} would learn it once more", option_name("passes"),
                       pass + 1));
   };
-  trainer.on_recycle = [&] {
+  hooks.on_shrink = [&] {
     if (!std::has_single_bit(++result.recyclings)) return;
     say(std::format("near {} {}: recycled the least useful part of the model ({} so far)",
                     option_name("memory"), size_text(model->settings().memory), result.recyclings));
@@ -138,7 +139,7 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
     };
   }
 
-  result.complete = trainer.run();
+  result.complete = trainer.run(std::move(hooks));
   thrown.rethrow();
   if (!result.complete) {
     say("stopped. " + trainer.holdings());

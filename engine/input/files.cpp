@@ -93,7 +93,7 @@ struct ReadingPlan {
 };
 
 ReadingPlan plan_reading(std::span<const std::string> inputs, Shard shard) {
-  const bool is_whole = shard.count == 1 && !shard.cut_files_only;
+  const bool is_whole = shard.count == 1 && !shard.whole_files;
   ReadingPlan plan;
   std::vector<uint64_t> sizes;
   walk_files(inputs, [&](const StoredFile& file) {

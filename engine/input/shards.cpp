@@ -49,10 +49,11 @@ std::vector<Portion> portions_of(std::span<const uint64_t> sizes, Shard shard) {
     const uint64_t size = length_of(file);
     const auto within = [&](uint64_t at) { return std::clamp(at, start, start + size) - start; };
     Portion& portion = portions[file] = {within(begin), within(end), size};
-    if (shard.cut_files_only) {
+    if (shard.whole_files) {
       const bool begins_here = portion.begin == 0 && !portion.is_empty();
-      portion = {0, begins_here && !portion.is_whole() ? size : 0, size};
+      portion = {0, begins_here ? size : 0, size};
     }
+    portion.member = file << 32;
     start += size;
   }
   return portions;

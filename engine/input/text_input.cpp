@@ -235,6 +235,7 @@ void read_text(std::span<const std::string> inputs, const InputOptions& options,
   RecordDocuments documents(first);
   TextRecords records(options, "", selection, remarks, documents);
   const auto read = [&](const InputFile& file) {
+    if (options.shard.admits && !options.shard.admits(file.portion.member)) return;
     portion.begin_file(file.portion);
     options.fields.empty() ? read_plain(file, options, selection, remarks, first)
                            : records.read(file);
@@ -243,7 +244,7 @@ void read_text(std::span<const std::string> inputs, const InputOptions& options,
       inputs, [&](const InputProgress& progress) { sink.tick(progress); }, read, options.shard,
       &remarks);
   remarks.finish();
-  if (is_shard || options.shard.cut_files_only) return;  // what it lacks may be in another
+  if (is_shard || options.shard.whole_files) return;  // what it lacks may be in another
   records.check_found(name_inputs(inputs));
   selection.check_matched(name_inputs(inputs));
 }

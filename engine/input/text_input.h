@@ -14,8 +14,11 @@ namespace catena {
 struct Shard {
   uint32_t index = 0;
   uint32_t count = 1;
-  // Reads instead, whole, the file that begins in this shard and goes on in the next.
-  bool cut_files_only = false;
+  // Reads instead, whole, the files that begin in this shard.
+  bool whole_files = false;
+  // If set, it is asked before each file or archive member whether to read it. Their numbers rise
+  // in the order of reading, and are the same in every shard.
+  std::function<bool(uint64_t file)> admits{};
 };
 
 // How inputs become text. The same for every tool.

@@ -99,6 +99,7 @@ struct Allowance {
 
 void shrink(kind::Clock, MutableModel&, const Allowance&) {}
 void shrink(kind::Fitted, MutableModel&, const Allowance&) {}
+void shrink(kind::Lines, MutableModel&, const Allowance&) {}  // they keep to a share of their own
 void shrink(kind::Edges, MutableModel&, const Allowance&) {}  // they are ranked with the categories
 
 void shrink(kind::Categories, MutableModel& model, const Allowance& allowance) {
@@ -116,6 +117,7 @@ void shrink(kind::Counts, MutableModel& model, const Allowance& allowance) {
 
 uint64_t counted_bytes(kind::Clock, const Records&) { return 0; }
 uint64_t counted_bytes(kind::Fitted, const Records&) { return 0; }
+uint64_t counted_bytes(kind::Lines, const Records&) { return 0; }  // see counted_limit
 uint64_t counted_bytes(kind::Counts, const Records& records) { return records.counts.bytes(); }
 
 uint64_t counted_bytes(kind::Categories, const Records& records) {
@@ -139,8 +141,11 @@ uint64_t counted_bytes(const Records& records) {
   return bytes;
 }
 
-// The rest of the room is for free blocks, so that packing is seldom needed.
-uint64_t counted_limit(uint64_t memory) { return room_for_regions(memory) / 16 * 15; }
+// The line hashes have a fixed share, since how many there are at a given clock depends on how the
+// text arrived. The rest of the room is for free blocks, so that packing is seldom needed.
+uint64_t counted_limit(uint64_t memory) {
+  return (room_for_regions(memory) - LineHashes::most_bytes(memory)) / 16 * 15;
+}
 
 bool keep_in_budget(MutableModel& model, uint64_t clock, uint64_t reserved) {
   Records& records = model.records();

@@ -49,6 +49,10 @@ std::vector<std::string> Model::log(std::string_view name) const {
   return std::visit([&](const auto& files) { return files.log(name); }, files_);
 }
 
+void Model::visit_log(std::string_view name, const std::function<void(std::string)>& visit) const {
+  std::visit([&](const auto& files) { files.visit_log(name, visit); }, files_);
+}
+
 std::vector<HistoryPoint> Model::history() const {
   std::vector<HistoryPoint> points;
   for (const std::string& entry : log(kHistoryLog)) points.push_back(decode_history_point(entry));
@@ -57,7 +61,12 @@ std::vector<HistoryPoint> Model::history() const {
 
 std::vector<MonthScore> Model::month_scores() const {
   std::vector<MonthScore> scores;
-  for (const std::string& entry : log(kMonthsLog)) scores.push_back(decode_month_score(entry));
+  for (const std::string& entry : log(kMonthsLog)) {
+    // Format 1 may list a month again, as scored after it had been learned in part.
+    const MonthScore score = decode_month_score(entry);
+    if (score.characters > 0 && !std::ranges::contains(scores, score.month, &MonthScore::month))
+      scores.push_back(score);
+  }
   return scores;
 }
 

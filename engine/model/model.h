@@ -28,6 +28,8 @@ class Model {
   const EdgeGraph& graph() const { return records_->graph; }
 
   std::vector<std::string> log(std::string_view name) const;
+  // The same, holding one entry at a time.
+  void visit_log(std::string_view name, const std::function<void(std::string)>& visit) const;
   std::vector<HistoryPoint> history() const;
   std::vector<MonthScore> month_scores() const;
 

@@ -43,6 +43,7 @@ EdgeGraph::Pool edge_pool(const Records::Regions& regions) {
 
 void pack(kind::Clock, Records&) {}
 void pack(kind::Fitted, Records&) {}
+void pack(kind::Lines, Records&) {}
 void pack(kind::Categories, Records& records) { pack_texts(records.vocabulary); }
 void pack(kind::Edges, Records& records) { pack_edges(records.graphs()); }
 void pack(kind::Counts, Records& records) { records.counts.prune(); }
@@ -68,6 +69,7 @@ Records::Records(const Regions& regions, uint32_t positions, uint32_t order, boo
                 edge_pool(regions), 1),
       rank_weights(cell<RankWeights, Place::kRankWeights>(regions)),
       lengths(cell<Lengths, Place::kLengths>(regions)),
+      lines(regions("lines"), regions("line-index")),
       format(cell<uint32_t, Place::kFormat>(regions)),
       totals_(&regions("totals")) {
   if (!create) return;

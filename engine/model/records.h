@@ -9,6 +9,7 @@
 #include "engine/contexts/smoothing.h"
 #include "engine/model/fitted.h"
 #include "store/records/edge_graph.h"
+#include "store/records/line_hashes.h"
 #include "store/records/vocabulary.h"
 
 namespace catena {
@@ -68,6 +69,7 @@ struct Records : ByteRecords {
   EdgeGraph followers;
   Cell<RankWeights> rank_weights;
   Cell<Lengths> lengths;
+  LineHashes lines;
   // That of the records. 0 in format 1, which did not have it.
   Cell<uint32_t> format;
 

@@ -28,7 +28,9 @@ std::string encode(const State& state) {
     window[i++].setCharacters(token.characters);
   }
 
-  if (!state.bookmark.marks.empty()) root.setBookmark(as_data(encode(state.bookmark.marks)));
+  if (!state.bookmark.fingerprints.empty())
+    root.setBookmark(as_data(encode(state.bookmark.fingerprints)));
+  root.setLastDigest(state.bookmark.last_digest);
   root.setInDocument(state.bookmark.in_document);
   return to_bytes(message);
 }
@@ -48,8 +50,9 @@ State decode_state(std::string_view bytes) {
   for (const auto token : stream.getWindow())
     state.stream.window.push_back(
         {CategoryId(token.getCategory()), token.getBytes(), token.getCharacters()});
-  state.bookmark = {decode_marks(as_view(root.getBookmark())), root.getInDocument()};
-  if ((state.bookmark.in_document && state.bookmark.marks.empty()) ||
+  state.bookmark = {decode_fingerprints(as_view(root.getBookmark())), root.getInDocument(),
+                    root.getLastDigest()};
+  if ((state.bookmark.in_document && state.bookmark.fingerprints.empty()) ||
       state.stream.view.cursor > state.stream.view.text.size() ||
       state.stream.played > state.stream.window.size())
     throw Error("the model's place in its document is damaged; restore it from a copy");

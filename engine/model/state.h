@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/model/marks.h"
+#include "engine/model/fingerprints.h"
 #include "engine/model/settings.h"
 #include "engine/model/stream.h"
 

@@ -1,7 +1,11 @@
 #include "engine/training/corpus.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include "engine/input/files.h"
@@ -17,9 +21,21 @@ struct Entry {
   uint64_t origin;  // of a document that begins: its number, then a bit for piped
 };
 
+std::string spool_folder() {
+  const char* folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
 [[noreturn]] void fail_spool() {
-  throw Error("cannot keep the piped input in a temporary file: {}; save it to a file first",
-              std::strerror(errno));
+  throw Error("{}: cannot keep the piped input there: {}; set TMPDIR, or save it to a file first",
+              spool_folder(), std::strerror(errno));
+}
+
+std::FILE* open_spool() {
+  std::string path = spool_folder() + "/catena-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0 || unlink(path.c_str()) != 0) fail_spool();
+  return fdopen(descriptor, "w+");
 }
 
 // Writes what passes through it to the spool.
@@ -87,10 +103,13 @@ void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
 }  // namespace
 
 Corpus::Corpus(std::vector<std::string> inputs, InputOptions options, bool read_again, Feed feed)
-    : inputs_(std::move(inputs)), options_(std::move(options)), feed_(std::move(feed)) {
+    : inputs_(std::move(inputs)),
+      options_(std::move(options)),
+      feed_(std::move(feed)),
+      has_pipe_(inputs_.empty() || std::ranges::any_of(inputs_, is_pipe)) {
   check_inputs(inputs_, options_);
-  if (!read_again || !(inputs_.empty() || std::ranges::any_of(inputs_, is_pipe))) return;
-  spool_.reset(std::tmpfile());
+  if (!read_again || !has_pipe_) return;
+  spool_.reset(open_spool());
   if (!spool_) fail_spool();
 }
 

@@ -14,7 +14,7 @@ namespace catena {
 using Feed = std::function<void(TextSink&)>;
 
 // Inputs that may have to be read more than once. If one of them is a pipe, the first reading
-// keeps the text in a temporary file that has no name.
+// keeps the text in a temporary file that has no name, under TMPDIR.
 class Corpus {
  public:
   // Throws if an input is missing. With no inputs, `feed` takes the place of standard input.
@@ -22,6 +22,7 @@ class Corpus {
 
   void read(TextSink& sink);
 
+  bool has_pipe() const { return has_pipe_; }
   const std::vector<std::string>& inputs() const { return inputs_; }
   const InputOptions& options() const { return options_; }
 
@@ -29,6 +30,7 @@ class Corpus {
   std::vector<std::string> inputs_;
   InputOptions options_;
   Feed feed_;
+  bool has_pipe_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_{nullptr, std::fclose};
   uint64_t spooled_bytes_ = 0;
 };

@@ -18,10 +18,11 @@ std::optional<uint64_t> number_in(const std::string& path, std::string_view labe
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
-// The most that a region asks for in one slice of text.
+// The most that a region asks for in one piece of text.
 uint64_t growth_of(std::string_view region, uint64_t size) {
-  if (region == "trie") return size;                          // a hash table doubles at a stroke
-  if (region == "counts" && size > 0) return 24 * kMegabyte;  // each batch reserves for the worst
+  if (region == "trie") return size;  // this hash table doubles at a stroke
+  if (region.starts_with("contexts-")) return std::max(size / 3, 2 * kMegabyte);
+  if (region == "successors" && size > 0) return 4 * kMegabyte;
   return std::min(size, 4 * kMegabyte);
 }
 
@@ -31,22 +32,26 @@ uint64_t spare_memory(const std::string& root) {
   const auto kilobytes = number_in(root + "/proc/meminfo", "MemAvailable:");
   uint64_t spare = kilobytes ? *kilobytes << 10 : UINT64_MAX;
 
+  // A line is "0::GROUP" in version 2, and "ID:memory:GROUP" in version 1.
   std::ifstream groups(root + "/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::string group = line.substr(3) + "/"; !group.empty();) {
+    const bool is_old = line.contains(":memory:/");
+    if (!is_old && !line.starts_with("0::/")) continue;
+    for (std::string group = line.substr(line.find('/')) + "/"; !group.empty();) {
       group.resize(group.rfind('/'));
-      const std::string folder = (root + "/sys/fs/cgroup").append(group);
-      const auto limit = number_in(folder + "/memory.max");
+      const std::string folder = (root + "/sys/fs/cgroup").append(is_old ? "/memory" : "") + group;
+      const auto limit = number_in(folder + (is_old ? "/memory.limit_in_bytes" : "/memory.max"));
       if (!limit) continue;
-      const uint64_t used = number_in(folder + "/memory.stat", "anon").value_or(0);
-      spare = std::min(spare, *limit - std::min(*limit, used));
+      const auto used = number_in(folder + "/memory.stat", is_old ? "total_rss" : "anon");
+      spare = std::min(spare, *limit - std::min(*limit, used.value_or(0)));
     }
   }
   return spare;
 }
 
-bool MemoryWatch::make_room() {
+bool MemoryWatch::make_room_after(uint64_t text_bytes) {
+  if ((unchecked_bytes_ += text_bytes) < 16 << 10) return true;
+  unchecked_bytes_ = 0;
   try {
     // A first checkpoint maps 16 MB for the catalogue.
     const uint64_t bytes = store_.bytes();

@@ -18,12 +18,14 @@ class MemoryWatch {
  public:
   MemoryWatch(Store& store, uint64_t budget) : store_(store), budget_(budget) {}
 
-  // Gets room for the next slice of text. Once it has failed, only a checkpoint may follow.
-  bool make_room();
+  // Call it when `text_bytes` more have been learned. It gets room for the next piece of text. Once
+  // it has failed, only a checkpoint may follow.
+  bool make_room_after(uint64_t text_bytes);
 
  private:
   Store& store_;
   uint64_t budget_;
+  uint64_t unchecked_bytes_ = 0;
   uint64_t calls_ = 0;
   std::optional<Pages> set_aside_{std::in_place};  // address space for that checkpoint
 };

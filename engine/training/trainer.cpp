@@ -12,6 +12,13 @@ namespace {
 // Thrown through the reading, to end it.
 struct StopAsked {};
 
+// Calls `on_slice` also while its input is silent, or holds nothing that is selected.
+class StoppableEvaluator : public Evaluator {
+ public:
+  using Evaluator::Evaluator;
+  void tick(const InputProgress& /*progress*/) override { on_slice(); }
+};
+
 // Whether `clock` falls on a grid that starts with steps of `step` and doubles them whenever the
 // clock has doubled, so that a history grows with the logarithm of the training.
 bool is_milestone(uint64_t clock, uint64_t step, uint64_t per_doubling) {
@@ -31,152 +38,98 @@ Trainer::Trainer(MutableModel& model, TrainingPlan plan)
     : model_(model),
       plan_(std::move(plan)),
       corpus_(plan_.inputs, model.reading(plan_.reading), plan_.passes > 1, plan_.feed),
+      resumer_(model, corpus_.inputs(), corpus_.options(), *this),
       learner_(model, plan_.threads, this),
-      resumer_(model, *this),
+      checkpoints_(model, resumer_, plan_.checkpoint_every),
       memory_(model.store(), model.settings().memory) {
   if (!plan_.test_inputs.empty())
-    test_corpus_.emplace(plan_.test_inputs,
-                         with_months(model.reading(plan_.reading), plan_.test_months), true);
+    test_corpus_.emplace(plan_.test_inputs, with_months(corpus_.options(), plan_.test_months),
+                         true);
 }
 
 MonthScorer& Trainer::score_months(const std::filesystem::path& path) {
-  return months_.emplace(model_, path, plan_.threads, [this] {
-    if (unsaved_) checkpoint();
-  });
+  return months_.emplace(
+      model_, path, corpus_, plan_.threads, [this] { checkpoints_.save_changes(); },
+      [this] { stop_if_asked(); });
 }
 
-bool Trainer::run() {
+bool Trainer::run(TrainingHooks hooks) try {
+  hooks_ = std::move(hooks);
   try {
-    bool complete = true;
-    try {
-      run_passes();
-    } catch (const StopAsked&) {
-      complete = false;
-    }
-    if (complete || unsaved_) checkpoint();
-    return complete;
-  } catch (const std::bad_alloc&) {
-    fail(std::format("the machine has too little memory for the model to grow past {} MB; free "
-                     "some, or lower {}",
-                     model_.store().bytes() >> 20, option_name("memory")),
-         unsaved_);
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error& error) {
-    // Text just before damage is suspect, and a file can be read again. A pipe cannot.
-    fail(error.what(), unsaved_from_pipe_);
+    run_passes();
+  } catch (const StopAsked&) {
+    if (months_) months_->end_month();
+    checkpoints_.save_changes();
+    return false;
   }
+  return !stopping_;
+} catch (const std::bad_alloc&) {
+  fail(std::format(
+      "the machine has too little memory for the model to grow past {} MB; free some, or lower {}",
+      model_.store().bytes() >> 20, option_name("memory")));
+} catch (const UsageError&) {
+  throw;
+} catch (const Error& error) {
+  fail(error.what());
 }
 
 void Trainer::run_passes() {
   for (pass_ = 1;; ++pass_) {
-    const PassReport report = resumer_.read(corpus_, pass_);
+    const PassReport report = resumer_.read(pass_, [&](TextSink& sink) { corpus_.read(sink); });
     if (months_) months_->end_month();
-    if (on_pass) on_pass(pass_, report);
+    if (hooks_.on_pass) hooks_.on_pass(pass_, report);
     if (report.learned) {
       model_.store().append(kHistoryLog, encode(measure(true)));
     } else if (pass_ == plan_.passes) {
       measure(true);
     }
-    earlier_passes_bytes_ += this_pass_bytes_;
     if (pass_ == plan_.passes) break;
   }
+  checkpoints_.change([&] { resumer_.end_run(); });
+  checkpoints_.save();
+}
+
+LearningMode Trainer::mode_of(uint32_t pass) const {
+  return {.counts = pass == 1,
+          .composes = pass == 1 || plan_.compose_every_pass,
+          .reserved_bytes = resumer_.counted_bytes()};
 }
 
 void Trainer::begin_document(const Document& document) {
-  document_ = document;
-  if (months_ && pass_ == 1) months_->begin_document(document);
+  if (months_ && pass_ == 1) months_->begin_document(document, resumer_.has_skipped_in_section());
 }
 
 void Trainer::text(std::string_view piece) {
-  if (months_) months_->text(piece);
-  teach(pass_, [&](const LearningMode& mode) { learner_.read(piece, mode); });
-  learned_ = {pass_, document_.file, document_.origin.piped, resumer_.bytes_of_file(),
-              learned_.bytes + piece.size()};
-  unsaved_from_pipe_ = unsaved_from_pipe_ || learned_.piped;
-  if (learned_.bytes >= last_memory_check_ + (16 << 10)) {
-    last_memory_check_ = learned_.bytes;
-    if (!memory_.make_room()) throw std::bad_alloc();
-  }
-  if (!learned_.piped) stop_if_asked();  // what was taken from a pipe is learned first
-  checkpoint_if_due();
+  checkpoints_.change([&] {
+    if (months_) months_->text(piece);
+    learner_.read(piece, mode_of(pass_));
+    checkpoints_.note_place(pass_, resumer_.document());
+  });
+  if (!memory_.make_room_after(piece.size())) throw std::bad_alloc();
+  if (!resumer_.document().origin.piped) stop_if_asked();  // a pipe's text is learned first
+  checkpoints_.save_if_due();
 }
 
 void Trainer::end_document() {
-  if (months_) months_->end_document();
-  end_document_of(pass_);
+  checkpoints_.change([&] {
+    if (months_) months_->end_document();
+    learner_.end_document(mode_of(pass_));
+  });
 }
 
-void Trainer::end_document_of(uint32_t pass) {
-  teach(pass, [&](const LearningMode& mode) { learner_.end_document(mode); });
+void Trainer::end_interrupted_document(uint32_t pass) {
+  checkpoints_.change([&] { learner_.end_document(mode_of(pass)); });
 }
-
-void Trainer::teach(uint32_t pass, const std::function<void(const LearningMode&)>& lesson) {
-  whole_ = false;
-  lesson({.counts = pass == 1,
-          .composes = pass == 1 || plan_.compose_every_pass,
-          .reserved_bytes = resumer_.counted_bytes()});
-  whole_ = unsaved_ = true;
-}
-
-void Trainer::checkpoint() {
-  const Time::time_point start = Time::now();
-  Place place = learned_;
-  whole_ = false;
-  resumer_.save();
-  model_.checkpoint();
-  whole_ = true;
-  saved_ = std::move(place);
-  unsaved_ = unsaved_from_pipe_ = false;
-  last_checkpoint_ = Time::now();
-  checkpoint_took_ = last_checkpoint_ - start;
-  checkpoint_seconds_ += std::chrono::duration<double>(checkpoint_took_).count();
-}
-
-void Trainer::checkpoint_if_due() {
-  using Seconds = std::chrono::duration<double>;
-  const double usual = std::max(60.0, 20 * Seconds(checkpoint_took_).count());
-  const double waited = Seconds(Time::now() - last_checkpoint_).count();
-  if (unsaved_ && waited >= plan_.checkpoint_every.value_or(usual)) checkpoint();
-}
-
-void Trainer::stop_if_asked() const {
-  if (should_stop && should_stop()) throw StopAsked{};
-}
-
-void Trainer::fail(std::string_view cause, bool worth_saving) {
-  try {
-    if (whole_ && worth_saving) checkpoint();
-  } catch (const std::exception& error) {
-    throw Error("{}; then {}. {}", cause, error.what(), holdings());
-  }
-  throw Error("{}. {}", cause, holdings());
-}
-
-std::string Trainer::holdings() const {
-  if (saved_.bytes == 0) return "Nothing of this run's input was saved";
-  return std::format(
-      "The model holds this run's input up to byte {} of the text of {}, in pass {}; {}",
-      saved_.bytes_of_file, saved_.file, saved_.pass,
-      saved_.piped ? "text piped to it again will be learned again"
-                   : "the same command goes on from there");
-}
-
-HistoryPoint Trainer::status() const { return history_point(model_.records(), pass_); }
 
 void Trainer::tick(const InputProgress& progress) {
   stop_if_asked();
-  checkpoint_if_due();
-  this_pass_bytes_ = progress.done;
-  if (!on_progress) return;
-  InputProgress overall{earlier_passes_bytes_ + progress.done, std::nullopt};
-  if (progress.total)
-    overall.total = earlier_passes_bytes_ + *progress.total * (plan_.passes - pass_ + 1);
-  on_progress(overall);
-}
-
-void Trainer::on_shrink() {
-  if (on_recycle) on_recycle();
+  checkpoints_.save_if_due();
+  if (!hooks_.on_progress) return;
+  pass_bytes_ = std::max(pass_bytes_, progress.done);
+  const uint64_t before = (pass_ - 1) * pass_bytes_;
+  InputProgress overall{before + progress.done, std::nullopt};
+  if (progress.total) overall.total = before + *progress.total * (plan_.passes - pass_ + 1);
+  hooks_.on_progress(overall);
 }
 
 void Trainer::on_interval(uint64_t clock) {
@@ -187,15 +140,38 @@ void Trainer::on_interval(uint64_t clock) {
     model_.store().append(kHistoryLog, encode(measure(test_due)));
 }
 
+void Trainer::on_shrink() {
+  if (hooks_.on_shrink) hooks_.on_shrink();
+}
+
+// A stop gives up the test alone, since the learner may be in the middle of a piece.
 HistoryPoint Trainer::measure(bool with_test) {
   HistoryPoint point = status();
-  if (with_test && test_corpus_) {
-    Evaluator evaluator(model_, EvaluationOptions::matching_only(plan_.threads));
+  if (!with_test || !test_corpus_ || stopping_) return point;
+  try {
+    StoppableEvaluator evaluator(model_, EvaluationOptions::matching_only(plan_.threads));
+    evaluator.on_slice = [&] { stop_if_asked(); };
     test_corpus_->read(evaluator);
     point.test = evaluator.total().performance();
-    if (on_test) on_test(point);
+    if (hooks_.on_test) hooks_.on_test(point);
+  } catch (const StopAsked&) {
+    point.test.reset();
   }
   return point;
+}
+
+void Trainer::stop_if_asked() {
+  stopping_ = stopping_ || (hooks_.should_stop && hooks_.should_stop());
+  if (stopping_) throw StopAsked{};
+}
+
+void Trainer::fail(std::string_view cause) {
+  try {
+    checkpoints_.save_changes();
+  } catch (const std::exception& error) {
+    throw Error("{}; then {}. {}", cause, error.what(), holdings());
+  }
+  throw Error("{}. {}", cause, holdings());
 }
 
 }  // namespace catena

@@ -59,7 +59,7 @@ void unlink(EdgeGraph& graph, const Contacts& contacts,
 // The stream holds text as it is, so an unfinished document is ended first.
 void end_document(MutableModel& model) {
   Bookmark& bookmark = model.bookmark();
-  const bool first_pass = !bookmark.in_document || bookmark.marks.front().passes == 1;
+  const bool first_pass = !bookmark.in_document || bookmark.fingerprints.front().passes == 1;
   Learner(model).end_document({.counts = first_pass, .composes = first_pass});
   bookmark.in_document = false;
 }
@@ -85,6 +85,9 @@ void erase(kind::Edges, MutableModel& model, const Secret& secret) {
     });
   }
 }
+
+// These stay: they keep the lines that held the secret from being learned again.
+void erase(kind::Lines, MutableModel&, const Secret&) {}
 
 void erase(kind::Counts, MutableModel& model, const Secret& secret) {
   Counts& counts = model.records().counts;

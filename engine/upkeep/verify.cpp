@@ -32,6 +32,8 @@ void check(kind::Edges, const Model& model) {
 
 void check(kind::Counts, const Model& model) { model.records().counts.check(); }
 
+void check(kind::Lines, const Model& model) { model.records().lines.check(); }
+
 void check(kind::Categories, const Model& model) {
   check_vocabulary(model.vocabulary());
   const uint64_t read = categories_read(model);
@@ -91,7 +93,7 @@ void check_model(const Model& model, const InputTick& on_progress) {
   try {
     model.history();
     model.month_scores();
-    for (const std::string& entry : model.log(kInputsLog)) decode_marks(entry);
+    for (const std::string& entry : model.log(kInputsLog)) decode_fingerprints(entry);
   } catch (const kj::Exception&) {
     throw CorruptData("an entry of a log is malformed");
   }

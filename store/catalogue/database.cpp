@@ -108,8 +108,8 @@ void Database::find_latest_commit() {
   latest_.emplace(data_);
   if (latest_->number() >= record.number && data_.size() >= record.file_size) return;
   if (is_replaced()) return;  // the record is of the file that took this one's place
-  throw_damaged(path(),
-                latest_->number() < record.number ? "its latest commit is gone" : "it is cut short");
+  throw_damaged(
+      path(), latest_->number() < record.number ? "its latest commit is gone" : "it is cut short");
 }
 
 void Database::read(const std::function<void()>& job) {

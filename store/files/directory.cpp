@@ -122,7 +122,7 @@ DirectoryLock::DirectoryLock(std::string model) : model_(std::move(model)) {
     holders += std::format("{}process {}", holders.empty() ? "" : " or ", number - kWriters);
   }
   throw Busy("{}: is being written by {}; wait for it to finish, or stop it", model_,
-              holders.empty() ? "another process" : holders);
+             holders.empty() ? "another process" : holders);
 }
 
 DirectoryLock::~DirectoryLock() {

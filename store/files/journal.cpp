@@ -17,8 +17,8 @@ static_assert(sizeof(Journal::Entry) == 32);
 
 uint64_t key_of(uint64_t region, uint64_t block) { return region << 48 | block; }
 
-uint64_t seal_of(const Journal::Entry& entry, const Journal::Run& run, uint64_t index) {
-  return checksum(&entry, offsetof(Journal::Entry, seal), run.digest + index);
+uint64_t check_of(const Journal::Entry& entry, const Journal::Run& run, uint64_t index) {
+  return checksum(&entry, offsetof(Journal::Entry, check), run.digest + index);
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ uint64_t Journal::length() const {
 
 Journal::Entry Journal::checked_entry(size_t run, uint64_t index) const {
   const Entry entry = views_[run].as<Entry>()[index];
-  if (entry.seal != seal_of(entry, runs_[run], index)) {
+  if (entry.check != check_of(entry, runs_[run], index)) {
     throw_damaged(path_, "an entry of its index fails its checksum");
   }
   return entry;
@@ -119,7 +119,7 @@ void Journal::finish() {
   const size_t bytes = added_.size() * sizeof(Entry);
   const Run run{end_, added_.size(), checksum(added_.data(), bytes)};
   for (uint64_t index = 0; index < run.count; ++index) {
-    added_[index].seal = seal_of(added_[index], run, index);
+    added_[index].check = check_of(added_[index], run, index);
   }
   file_.write(end_, added_.data(), bytes);
   file_.sync();

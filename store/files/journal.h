@@ -25,7 +25,7 @@ class Journal {
     uint64_t key;       // region << 48 | block
     uint64_t place;     // offset of the lines << 16 | a bit for each line present
     uint64_t checksum;  // of the whole block, with the lines in place
-    uint64_t seal;      // of the fields above, and of the entry's position
+    uint64_t check;     // of the fields above, and of the entry's position
   };
 
   Journal() = default;

@@ -116,13 +116,13 @@ void Pages::cut_at(size_t offset) {
 }
 
 FileView::FileView(const File& file, uint64_t offset, size_t size)
-    : lead_(offset % page_size()), length_(lead_ + size) {
-  start_ = map(nullptr, length_, PROT_READ, MAP_SHARED, &file, offset - lead_);
+    : skipped_(offset % page_size()), length_(skipped_ + size) {
+  start_ = map(nullptr, length_, PROT_READ, MAP_SHARED, &file, offset - skipped_);
 }
 
 FileView& FileView::operator=(FileView&& other) noexcept {
   std::swap(start_, other.start_);
-  std::swap(lead_, other.lead_);
+  std::swap(skipped_, other.skipped_);
   std::swap(length_, other.length_);
   return *this;
 }

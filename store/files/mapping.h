@@ -54,12 +54,12 @@ class FileView {
 
   template <class T>
   const T* as() const {
-    return reinterpret_cast<const T*>(start_ + lead_);
+    return reinterpret_cast<const T*>(start_ + skipped_);
   }
 
  private:
   std::byte* start_ = nullptr;
-  size_t lead_ = 0;
+  size_t skipped_ = 0;
   size_t length_ = 0;
 };
 

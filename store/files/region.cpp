@@ -13,8 +13,8 @@ namespace {
 static_assert(Region::kReach == kBlockSize && Region::kOverhang <= ArenaFile::kHeaderSize);
 
 // The arena's header is mapped before the first byte, and this much more after the last.
-constexpr size_t kLead = ArenaFile::kHeaderSize;
-constexpr size_t kMargins = kLead + Region::kReach + Region::kOverhang;
+constexpr size_t kHeaderBytes = ArenaFile::kHeaderSize;
+constexpr size_t kMargins = kHeaderBytes + Region::kReach + Region::kOverhang;
 
 size_t bitmap_size(uint64_t bytes) { return (blocks_in(bytes) / 64 + 1) * sizeof(uint64_t); }
 
@@ -47,14 +47,14 @@ Region::Region() : Region(nullptr, 0, nullptr, 0) {}
 
 Region::Region(const BlockSource* source, uint64_t size, const File* arena, uint64_t mapped_blocks)
     : size_(size), memory_(std::make_unique<Memory>(source, size)) {
-  if (mapped_blocks > 0) memory_->bytes.map_file(*arena, kLead + mapped_blocks * kBlockSize);
+  if (mapped_blocks > 0) memory_->bytes.map_file(*arena, kHeaderBytes + mapped_blocks * kBlockSize);
   locate();
 }
 
 Region::~Region() = default;
 
 void Region::locate() {
-  base_ = memory_->bytes.data() + kLead;
+  base_ = memory_->bytes.data() + kHeaderBytes;
   capacity_ = memory_->bytes.size() - kMargins;
   touched_ = reinterpret_cast<uint64_t*>(memory_->touched.data());
 }
@@ -96,7 +96,7 @@ void Region::grow(uint64_t bytes) {
 void Region::prepare_resize(uint64_t size) {
   if (size > size_) return grow(size);
   if (size % kBlockSize != 0) touch(size);
-  memory_->bytes.zero_from(kLead + size);
+  memory_->bytes.zero_from(kHeaderBytes + size);
   memory_->saved_blocks = std::min(memory_->saved_blocks, blocks_in(size));
 }
 
@@ -129,7 +129,7 @@ void Region::mark_saved() {
 }
 
 void Region::remap(const File& arena) {
-  memory_->bytes.replace_file(arena, size_ == 0 ? 0 : kLead + blocks_in(size_) * kBlockSize);
+  memory_->bytes.replace_file(arena, size_ == 0 ? 0 : kHeaderBytes + blocks_in(size_) * kBlockSize);
 }
 
 }  // namespace catena

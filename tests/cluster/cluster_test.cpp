@@ -7,6 +7,7 @@
 #include "engine/text/utf8.h"
 #include "store/files/directory.h"
 #include "tests/support/models.h"
+#include "tests/support/skip.h"
 
 namespace catena::test {
 namespace {
@@ -38,7 +39,7 @@ Outcome mpirun(const Scratch& scratch, int ranks, std::string_view arguments,
 
 bool lacks_mpi() {
   const bool lacks = !fs::exists(CATENA_BIN_DIR "/cattrain-mpi");
-  if (lacks) WARN("skipped: built without MPI");
+  if (lacks) report_skip("built without MPI");
   return lacks;
 }
 
@@ -118,6 +119,16 @@ TEST_CASE("ranks with no disk in common learn every byte once", "[cluster][mpi]"
   CHECK(scratch.must("cateval host0/m held-out --json").json()["bits_per_byte"] ==
         Approx(alone).epsilon(0.03));
   CHECK(scratch.must("cattrain host0/m in --json").json()["skipped_bytes"] == bytes);
+}
+
+TEST_CASE("copies of a file count once, whichever ranks they fall to", "[cluster][mpi]") {
+  if (lacks_mpi()) return;
+  Scratch scratch;
+  write_input(scratch);
+  const uint64_t bytes = file_size(scratch / "in/big") + file_size(scratch / "in/small");
+  scratch.must("cd in; cp big big2; gzip -k small; tar cf all.tar small big");
+  mpirun(scratch, 3, "m ../in ../in/small --bytes --preset paper --json").json();
+  CHECK(Model(scratch / "host0/m").records().clock->characters == bytes);
 }
 
 TEST_CASE("a job that loses ranks and disks ends with the unbroken job's model", "[cluster][mpi]") {

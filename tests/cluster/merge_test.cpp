@@ -125,7 +125,7 @@ TEST_CASE("merging replaces no model, and takes no shard that is half done", "[m
   scratch.must("catstore merge twice a a --allow-repeats && catstore verify twice");
   {
     MutableModel model(Store::open(scratch / "b"));
-    model.bookmark().marks.push_back({.length = 1});
+    model.bookmark().fingerprints.push_back({.length = 1});
     model.checkpoint();
   }
   CHECK_THAT(scratch.run("catstore merge m a b").err, Contains("b: its training is unfinished"));

@@ -130,6 +130,11 @@ TEST_CASE("spare memory is the least that the kernel and the control groups allo
   scratch.write("sys/fs/cgroup/outer/memory.max", "700000\n");
   scratch.write("sys/fs/cgroup/outer/memory.stat", "file 400000\nanon 200000\nanon_thp 1\n");
   CHECK(spare_memory(scratch / "") == 500'000);
+
+  scratch.write("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/job\n0::/\n");
+  scratch.write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "900000\n");
+  scratch.write("sys/fs/cgroup/memory/job/memory.stat", "rss 1\ntotal_rss 600000\n");
+  CHECK(spare_memory(scratch / "") == 300'000);
 }
 
 }  // namespace catena::test

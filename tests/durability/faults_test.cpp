@@ -8,6 +8,7 @@
 #include "store/files/format.h"
 #include "tests/support/faults.h"
 #include "tests/support/models.h"
+#include "tests/support/skip.h"
 
 namespace catena::test {
 namespace {
@@ -106,8 +107,7 @@ TEST_CASE("training that is killed again and again ends with the unbroken model"
 TEST_CASE("a full disk loses nothing, and training goes on once there is room", "[faults]") {
   Scratch scratch;
   if (scratch.run("mkdir disk && unshare -rm mount -t tmpfs none disk").status != 0) {
-    WARN("skipped: this user may not mount a small file system");
-    return;
+    return report_skip("this user may not mount a small file system");
   }
   scratch.write("a", babble(1, 3'000));
   scratch.write("b", babble(2, 60'000));

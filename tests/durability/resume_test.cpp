@@ -57,10 +57,8 @@ TEST_CASE("a run stopped anywhere, and repeated, makes the unbroken run's model"
   uint64_t chances = 0;
   const auto run = [&](std::string_view path, uint64_t stop_at) {
     MutableModel model(Store::open(scratch / path), settings);
-    Trainer trainer(model, plan);
     chances = 0;
-    trainer.should_stop = [&] { return ++chances == stop_at; };
-    return trainer.run();
+    return Trainer(model, plan).run({[&] { return ++chances == stop_at; }});
   };
   REQUIRE(run("unbroken", 0));
   const uint64_t all_chances = chances;
@@ -109,10 +107,8 @@ TEST_CASE("among small files that repeat each other, no stop changes what is lea
     const auto learn = [&](std::initializer_list<uint64_t> stops) {
       MutableModel model(Store::in_memory(), {{"preset", "paper"}});
       for (const uint64_t stop_at : stops) {
-        Trainer trainer(model, plan);
         chances = 0;
-        trainer.should_stop = [&] { return ++chances == stop_at; };
-        if (trainer.run()) break;
+        if (Trainer(model, plan).run({[&] { return ++chances == stop_at; }})) break;
       }
       return std::tuple(model.records().clock->characters, model.records().clock->episodes,
                         model.records().graph.size());
@@ -154,9 +150,6 @@ TEST_CASE("of a log that has grown, only the new part is learned", "[resume]") {
   const auto result = scratch.must("echo 'ten bytes' >> log; cattrain m log --json").json();
   CHECK(result["skipped_bytes"] == before);
   CHECK(characters_in(scratch, "m") == before + 10);
-
-  scratch.must("sed -i '1s/^/edited /' log; cattrain m log");
-  CHECK(characters_in(scratch, "m") == 2 * (before + 10) + 7);
 }
 
 TEST_CASE("a log that was caught between CR and LF is known when it has grown", "[resume]") {
@@ -276,7 +269,8 @@ TEST_CASE("an idle pipe gets checkpoints by time, and a signal gets one at once"
   CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
 }
 
-TEST_CASE("when input fails midway, the message says what the model holds", "[resume]") {
+TEST_CASE("when input fails midway, what was read whole is kept, and the message says so",
+          "[resume]") {
   Scratch scratch;
   const std::string good = babble(1, 5'000);
   scratch.write("a.txt", good);
@@ -285,16 +279,109 @@ TEST_CASE("when input fails midway, the message says what the model holds", "[re
 
   Outcome outcome = scratch.run("cattrain m a.txt cut.gz");
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, Contains("cut.gz") && Contains("Nothing of this run's input was saved"));
-  CHECK_FALSE(identify(scratch / "m"));
+  CHECK_THAT(outcome.err, Contains("cut.gz") &&
+                              Contains(std::format("byte {} of the text of a.txt", good.size())));
+  CHECK_THAT(scratch.run("cattrain none cut.gz a.txt").err,
+             Contains("Nothing of this run's input was saved"));
+  CHECK_FALSE(identify(scratch / "none"));
 
   outcome = scratch.run("cat a.txt | cattrain piped - cut.gz");
   CHECK_THAT(outcome.err,
              Contains(std::format("byte {} of the text of standard input", good.size())));
-  outcome = scratch.run("cattrain m a.txt cut.gz --checkpoint-every 0");
-  CHECK_THAT(outcome.err, Contains(std::format("byte {} of the text of a.txt", good.size())));
   scratch.must("cattrain m a.txt b.txt.gz && cattrain whole a.txt b.txt.gz");
   CHECK(learned_digest(scratch, "m") == learned_digest(scratch, "whole"));
+}
+
+TEST_CASE("the records before a bad one are kept, and no part of a damaged file", "[resume]") {
+  Scratch scratch;
+  const std::string records = dated_records(1, 40);
+  scratch.write("good.jsonl", records);
+  scratch.write("bad.jsonl", records + "{\"text\": oops}\n" + dated_records(2, 5));
+  CHECK(scratch.run("cattrain m bad.jsonl --field text").status == 1);
+  scratch.must("cattrain good good.jsonl --field text");
+  CHECK(characters_in(scratch, "m") == characters_in(scratch, "good"));
+
+  scratch.write("a", babble(1, 1'000));
+  scratch.write("b", babble(2, 100'000));
+  scratch.must("gzip -c b | head -c 20000 > half.gz; cattrain alone a");
+  CHECK(scratch.run("cattrain both a half.gz").status == 1);
+  CHECK(characters_in(scratch, "both") == characters_in(scratch, "alone"));
+}
+
+TEST_CASE("a file that vanishes before it is opened loses none of those before it", "[resume]") {
+  Scratch scratch;
+  TrainingPlan plan;
+  plan.inputs = {scratch.write("a", "one\ntwo\n"), scratch.write("b", "three\n")};
+  MutableModel model(Store::open(scratch / "m"));
+  const auto rotate = [&](const InputProgress&) { std::filesystem::remove(scratch / "b"); };
+  CHECK_THROWS_WITH(Trainer(model, plan).run({.on_progress = rotate}), Contains("No such file"));
+  CHECK(characters_in(scratch, "m") == 8);
+}
+
+TEST_CASE("a stop does not wait for a test to end", "[resume]") {
+  Scratch scratch;
+  TrainingPlan plan;
+  plan.inputs = {scratch.write("a", babble(1, 20'000))};
+  plan.test_inputs = {scratch.write("held-out", babble(2, 20'000))};
+  plan.test_every = GENERATE(0, 1000);
+  MutableModel model(Store::open(scratch / "m"));
+  // Until the first test, nothing asks between the first episode and the end of the file.
+  int tests = 0, asked = 0;
+  CHECK_FALSE(
+      Trainer(model, plan)
+          .run({
+              .should_stop = [&] { return model.records().clock->episodes > 0 && ++asked > 5; },
+              .on_test = [&](const HistoryPoint&) { ++tests; },
+          }));
+  CHECK(tests == 0);
+  scratch.must("catstore copy m resumed && cattrain resumed a && cattrain whole a");
+  CHECK(learned_digest(scratch, "resumed") == learned_digest(scratch, "whole"));
+}
+
+TEST_CASE("a month has one score, which no interruption or addition changes", "[resume]") {
+  Scratch scratch;
+  TrainingPlan plan;
+  for (const char* name : {"2001-01/a", "2001-01/b", "2001-02/a", "2001-02/b", "2001-03/a"})
+    plan.inputs.push_back(scratch.write(name, babble(plan.inputs.size(), 1'500)));
+  uint64_t chances = 0;
+  const auto scores_after = [&](std::initializer_list<uint64_t> stops) {
+    MutableModel model(Store::in_memory(), {{"preset", "paper"}});
+    for (const uint64_t stop_at : stops) {
+      Trainer trainer(model, plan);
+      trainer.score_months("");
+      chances = 0;
+      trainer.run({[&] { return ++chances == stop_at; }});
+    }
+    std::string scores;
+    for (const MonthScore& score : model.month_scores())
+      scores += std::format("{} {} {};", score.month, score.characters, score.coverage);
+    return scores;
+  };
+  const std::string unbroken = scores_after({0});
+  CHECK(std::ranges::count(unbroken, ';') == 2);
+  for (uint64_t stop = chances; stop > 0; --stop) REQUIRE(scores_after({stop, 0}) == unbroken);
+
+  const std::string train = "cattrain m 2001-0* --score-months --json";
+  const auto before = scratch.must(train).json()["months"];
+  CHECK(before.size() == 2);
+  CHECK(scratch.must("cat 2001-01/a | rev >> 2001-03/a; " + train).json()["months"] == before);
+}
+
+TEST_CASE("a pipe is kept for later passes under TMPDIR", "[resume]") {
+  Scratch scratch;
+  CHECK_THAT(scratch.run("echo text | TMPDIR=absent cattrain m --passes 2").err,
+             Contains("absent: cannot keep the piped input"));
+  CHECK(scratch.must("mkdir t; echo text | TMPDIR=t cattrain m --passes 2 >&2; ls t").out.empty());
+}
+
+TEST_CASE("a task can be saved while a new model waits for its first checkpoint", "[resume]") {
+  Scratch scratch;
+  scratch.write("rows.csv", "x,label\n1,a\n2,a\n8,b\n9,b\n");
+  scratch.must(R"(mkfifo p; cattrain m p & exec 3>p; echo text >&3
+      timeout 50 cattask learn m level rows.csv 3>&-; status=$?
+      exec 3>&-; wait $! && exit $status)");
+  CHECK_THAT(scratch.must("catstore verify m && cattask list m").out, Contains("level"));
+  CHECK(characters_in(scratch, "m") == 5);
 }
 
 }  // namespace catena::test

@@ -13,9 +13,9 @@ struct TraceEvent {
     kSync,         // `node`, a file or a directory
     kMakeFile,     // inode `number` under a name in directory `node`
     kMakeDirectory,
-    kRemove,    // a name in directory `node`
+    kRemove,  // a name in directory `node`
     kRename,  // a name in directory `node`, a NUL, and a name in directory `number`
-    kOutput,    // the program wrote to its standard output
+    kOutput,  // the program wrote to its standard output
   };
 
   Kind kind;

@@ -64,7 +64,9 @@ std::vector<std::string> items_of(const Scratch& scratch, std::string_view model
 uint64_t learned_digest(const Scratch& scratch, std::string_view model) {
   uint64_t digest = 0;
   for (const std::string& item : items_of(scratch, model)) {
-    if (!Message(item).root<schema::ExportItem>().isLogEntry()) digest = checksum(item, digest);
+    Message message(item);
+    const auto root = message.root<schema::ExportItem>();
+    if (!root.isLogEntry() && !root.isLines()) digest = checksum(item, digest);
   }
   return digest;
 }

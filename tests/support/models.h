@@ -20,7 +20,7 @@ void train_small(const Scratch& scratch, const std::string& model, uint64_t seed
 std::string export_of(const std::filesystem::path& model);
 // The messages of the model's export, without the trailer.
 std::vector<std::string> items_of(const Scratch& scratch, std::string_view model);
-// Of all that the model has learned. Its logs, which tell of runs and checkpoints, are left out.
+// Of all that the model has learned. Its logs and line hashes, which tell of runs, are left out.
 uint64_t learned_digest(const Scratch& scratch, std::string_view model);
 
 }  // namespace catena::test

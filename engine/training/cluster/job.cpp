@@ -2,8 +2,9 @@
 
 #include <format>
 
-#include "engine/training/cluster/shard_survey.h"
-#include "engine/training/cluster/workshop.h"
+#include "engine/training/cluster/input_scan.h"
+#include "engine/training/cluster/rank_folder.h"
+#include "engine/training/trainer.h"
 #include "engine/upkeep/merge/merge.h"
 #include "engine/upkeep/merge/shared_vocabulary.h"
 #include "store/files/directory.h"
@@ -50,7 +51,7 @@ class Rank {
         rank_(peers.rank()),
         parent_(rank_ & (rank_ - 1)),
         children_(children_of(rank_, peers.size())),
-        workshop_(folder_of(job), rank_, digest_of(job, peers.size(), true)) {}
+        folder_(folder_of(job), rank_, digest_of(job, peers.size(), true)) {}
 
   std::optional<HistoryPoint> run() {
     // Where an earlier run stopped: how many children's models are in ours, if ours is whole.
@@ -58,7 +59,9 @@ class Rank {
     for (size_t count = 0; count <= children_.size(); ++count)
       if (is_model(result(count))) taken = count;
 
-    if (take_orders(taken.value_or(0))) {
+    const bool has_work = take_orders(taken.value_or(0));
+    find_copies();
+    if (has_work) {
       pass_vocabulary_down(taken.value_or(0));
       if (!taken) learn_shard();
       merge_up(taken.value_or(0));
@@ -67,16 +70,14 @@ class Rank {
     // A parent may lose its disk, so everything stays until the model is safe.
     if (rank_ > 0) peers_.receive(parent_);
     for (const uint32_t child : children_) peers_.send(child, "");
-    workshop_.clear();
+    folder_.clear();
     return rank_ == 0 ? status_ : std::nullopt;
   }
 
  private:
   // Our shard, merged with the models of so many children.
-  std::string result(size_t children) const {
-    return workshop_ / std::format("merged-{}", children);
-  }
-  std::string vocabulary() const { return workshop_ / "vocabulary"; }
+  std::string result(size_t children) const { return folder_ / std::format("merged-{}", children); }
+  std::string vocabulary() const { return folder_ / "vocabulary"; }
 
   // A rank is sent the job's digest, or nothing if its model is in an ancestor's already. Returns
   // whether this one has work to do.
@@ -90,6 +91,44 @@ class Rank {
           parent_);
     for (size_t i = 0; i < children_.size(); ++i) peers_.send(children_[i], i < taken ? "" : order);
     return !order.empty();
+  }
+
+  // Each rank reads the files that begin in its shard. Their digests go up the tree, and the list
+  // of copies comes down.
+  void find_copies() {
+    if (peers_.size() == 1) return;  // training finds them itself
+    announce("looking for copies");
+    TrainingPlan plan = job_.plan;
+    plan.reading.bytes = learns_bytes();
+    ShardFiles own = read_shard_files(plan, {rank_, peers_.size()});
+    fingerprints_ = std::move(own.fingerprints);
+    for (const uint32_t child : children_)
+      own.texts.append_range(receive_list<ShardFiles::Text>(child));
+    if (rank_ > 0) send_list(parent_, own.texts);
+    copies_ = rank_ > 0 ? receive_list<uint64_t>(parent_) : copies_among(std::move(own.texts));
+    for (const uint32_t child : children_) send_list(child, copies_);
+  }
+
+  // A vocabulary may decide it, and only rank 0 is sure to have that.
+  bool learns_bytes() {
+    const bool bytes = rank_ > 0         ? !peers_.receive(parent_).empty()
+                       : job_.vocabulary ? Model(*job_.vocabulary).settings().bytes
+                                         : new_settings(job_.settings).bytes;
+    for (const uint32_t child : children_) peers_.send(child, bytes ? "bytes" : "");
+    return bytes;
+  }
+
+  template <class Item>
+  void send_list(uint32_t to, const std::vector<Item>& items) {
+    peers_.send(to, {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)});
+  }
+
+  template <class Item>
+  std::vector<Item> receive_list(uint32_t from) {
+    const std::string message = peers_.receive(from);
+    std::vector<Item> items(message.size() / sizeof(Item));
+    std::ranges::copy(message, reinterpret_cast<char*>(items.data()));
+    return items;
   }
 
   void pass_vocabulary_down(size_t taken) {
@@ -109,7 +148,7 @@ class Rank {
     announce("learning the vocabulary");
     const Settings settings = new_settings(job_.settings);
     const Sample sample = sample_for(job_.plan, settings, peers_.size());
-    const std::string path = workshop_ / "sample";
+    const std::string path = folder_ / "sample";
     {
       MutableModel model(Store::open(path), values_of(sample.settings));
       TrainingPlan plan = job_.plan;
@@ -125,28 +164,31 @@ class Rank {
 
   void learn_shard() {
     announce("learning the shards");
-    const std::string path = workshop_ / "shard";
+    const std::string path = folder_ / "shard";
     {
       const auto model = open_with_vocabulary(path, Model(vocabulary()), job_.settings);
       TrainingPlan plan = job_.plan;
       plan.reading = model->reading(plan.reading);
       plan.reading.shard = {rank_, peers_.size()};
+      plan.reading.shard.admits = [&](uint64_t file) {
+        return !std::ranges::binary_search(copies_, file);
+      };
       train(*model, plan);
-      model->store().append(kInputsLog, encode(marks_of_cut_file(plan, plan.reading.shard)));
+      // No rank has the fingerprint of a file that was cut, and the merged model needs it.
+      const FingerprintIndex learned(*model, plan.passes);
+      std::erase_if(fingerprints_, [&](const auto& text) { return learned.contains(text.digest); });
+      model->store().append(kInputsLog, encode(fingerprints_));
       model->checkpoint();
     }
     rename_path(path, result(0));
   }
 
   void train(MutableModel& model, const TrainingPlan& plan) const {
-    Trainer trainer(model, plan);
-    trainer.on_progress = job_.on_progress;
-    trainer.should_stop = job_.should_stop;
-    if (!trainer.run()) throw Stopped();
+    if (!Trainer(model, plan).run({job_.should_stop, job_.on_progress})) throw Stopped();
   }
 
   void merge_up(size_t taken) {
-    const std::string incoming = workshop_ / "incoming";
+    const std::string incoming = folder_ / "incoming";
     for (size_t i = taken; i < children_.size(); ++i) {
       announce(std::format("waiting for the model of rank {}", children_[i]));
       receive_model(peers_, children_[i], incoming);
@@ -163,7 +205,7 @@ class Rank {
   void merge(const std::vector<std::string>& models, const std::string& out) {
     MergeOptions options;
     if (job_.settings.contains("memory")) options.memory = job_.settings.at("memory");
-    options.allow_repeats = true;  // only if the input has them, and it is too late to refuse
+    options.allow_repeats = true;  // the shards have the fingerprints of copies left out
     options.on_progress = [&](const InputProgress& progress) {
       if (job_.should_stop && job_.should_stop()) throw Stopped();
       if (job_.on_progress) job_.on_progress(progress);
@@ -180,7 +222,9 @@ class Rank {
   uint32_t rank_;
   uint32_t parent_;
   std::vector<uint32_t> children_;
-  Workshop workshop_;
+  RankFolder folder_;
+  std::vector<Fingerprint> fingerprints_;  // of the files that begin in our shard
+  std::vector<uint64_t> copies_;
   std::optional<HistoryPoint> status_;
 };
 

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "engine/model/history.h"
+#include "engine/model/settings.h"
 #include "engine/training/cluster/peers.h"
-#include "engine/training/trainer.h"
+#include "engine/training/plan.h"
 
 namespace catena {
 

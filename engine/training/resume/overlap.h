@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/training/resume/strand_sink.h"
+#include "engine/training/resume/line_filter.h"
+#include "engine/training/resume/section_sink.h"
 
 namespace catena {
 
-// Passes text on, and finds how much of it a model was trained on, by the marks that training goes
-// by. So it knows a text that begins with all of one learned, and not an excerpt of one.
-class Overlap : public StrandSink {
+// Passes text on, and finds how much of it a model was trained on: files that it has learned whole,
+// and passages of a kilobyte or more from those whose lines it remembers.
+class Overlap : public TextSink {
  public:
   struct Result {
     uint64_t bytes = 0;
@@ -19,20 +20,32 @@ class Overlap : public StrandSink {
   Overlap(const Model& model, TextSink& next);
 
   void begin_document(const Document& document) override;
-  void end_document() override { next_.end_document(); }
+  void text(std::string_view piece) override;
+  void end_document() override;
   void tick(const InputProgress& progress) override { next_.tick(progress); }
 
   // Call it after the last document.
   Result finish();
 
  private:
-  void separate(Strand& strand) override { strand.follow(kSeparator, 1, {&ledger_}); }
-  void take(Strand& strand, std::string_view piece) override;
-  void end_strand(const std::string& month, Strand& strand) override;
+  class Counter : public SectionSink {
+   public:
+    explicit Counter(const Model& model);
 
-  Ledger ledger_;
+    LineFilter filter;  // passes on to this
+    Result result;
+
+   private:
+    void separate(Section& section) override { take(section, kSeparator); }
+    void take(Section& section, std::string_view piece) override;
+    void end_section(const std::string& month, Section& section) override;
+
+    FingerprintIndex learned_;
+    std::map<std::string, uint64_t> matched_;  // by month: the bytes known past the known prefix
+  };
+
+  Counter counter_;
   TextSink& next_;
-  Result result_;
 };
 
 }  // namespace catena

@@ -131,6 +131,19 @@ void write(kind::Counts, const Records& records, ItemWriter& writer, const OnSha
   }
 }
 
+void write(kind::Lines, const Records& records, ItemWriter& writer, const OnShare&) {
+  const LineHashes& lines = records.lines;
+  for (uint64_t first = 0, end = 0; first < lines.size(); first = end) {
+    end = std::min(first + kItemBytes / sizeof(LineHashes::Hash), lines.size());
+    writer.write([&](Item::Builder item) {
+      auto to = item.initLines();
+      to.setIndexed(std::min(lines.indexed_size(), end));
+      auto hashes = to.initHashes(end - first);
+      for (uint64_t at = first; at < end; ++at) hashes.set(at - first, lines[at]);
+    });
+  }
+}
+
 void write_pieces(std::string_view name, std::string_view bytes,
                   Item::Piece::Builder (Item::Builder::*init)(), ItemWriter& writer) {
   do {

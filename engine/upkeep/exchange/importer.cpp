@@ -43,6 +43,14 @@ void take_group(schema::ExportCategory::Group::Reader from, EdgeGraph& graph, Ed
   }
 }
 
+void take_lines(Item::Lines::Reader from, LineHashes& lines) {
+  for (const LineHashes::Hash hash : from.getHashes()) lines.push_back(hash);
+  if (from.getIndexed() < lines.indexed_size() || from.getIndexed() > lines.size() ||
+      lines.size() > UINT32_MAX)
+    throw CorruptData("its lines are miscounted");
+  lines.update_index(from.getIndexed());
+}
+
 }  // namespace
 
 void Importer::take(Item::Reader item) {
@@ -60,6 +68,8 @@ void Importer::take(Item::Reader item) {
       return contexts_->take(item.getContexts());
     case Item::STRINGS:
       return take_strings(item.getStrings());
+    case Item::LINES:
+      return take_lines(item.getLines(), records().lines);
     case Item::LOG_ENTRY:
       return take_piece(item.getLogEntry(), false);
     case Item::VALUE:

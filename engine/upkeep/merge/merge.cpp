@@ -90,6 +90,12 @@ class Merger {
     keep_in_budget(merged_, episodes_);
   }
 
+  void add(kind::Lines, const Records& from, const OnShare&) {
+    into_.lines.push_back(LineHashes::kEnd);
+    for (uint64_t at = 0; at < from.lines.size(); ++at) into_.lines.push_back(from.lines[at]);
+    into_.lines.trim_and_index(merged_.settings().memory);
+  }
+
   void add(kind::Counts, const Records& from, const OnShare& on_share) {
     const uint64_t limit = counted_limit(merged_.settings().memory);
     const uint64_t rest = counted_bytes(into_) - into_.counts.bytes();

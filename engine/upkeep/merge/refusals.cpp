@@ -9,7 +9,7 @@ namespace catena {
 namespace {
 
 void check_finished(const Part& part) {
-  if (!part.model.bookmark().marks.empty() || !part.model.stream().view.text.empty())
+  if (!part.model.bookmark().fingerprints.empty() || !part.model.stream().view.text.empty())
     throw Error("{}: its training is unfinished; let it end, or run its {} command again",
                 part.name, command_name("train"));
 }
@@ -52,8 +52,8 @@ void check_disjoint(const std::deque<Part>& parts) {
   for (const Part& part : parts) {
     std::map<std::pair<uint64_t, uint64_t>, const Part*> own;
     for (const std::string& entry : part.model.log(kInputsLog))
-      for (const Mark& mark : decode_marks(entry))
-        if (!mark.alias) own[{mark.length, mark.digest}] = &part;
+      for (const Fingerprint& input : decode_fingerprints(entry))
+        if (!input.alias) own[{input.length, input.digest}] = &part;
 
     uint64_t bytes = 0, repeated = 0;
     const Part* other = nullptr;

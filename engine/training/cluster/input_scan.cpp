@@ -1,9 +1,10 @@
-#include "engine/training/cluster/shard_survey.h"
+#include "engine/training/cluster/input_scan.h"
 
 #include <format>
 
 #include "engine/input/files.h"
 #include "engine/learning/aimed_length.h"
+#include "engine/training/resume/section_sink.h"
 #include "store/error.h"
 #include "store/files/format.h"
 
@@ -13,28 +14,37 @@ namespace {
 constexpr uint64_t kLeastSample = 64 << 10;
 constexpr uint64_t kAmpleSample = 64 << 20;
 
-class Marker : public StrandSink {
+// Reads a shard, and learns nothing.
+class ShardReader : public SectionSink {
  public:
-  // Reads a shard, as if in the plan's last pass.
-  Marker(const TrainingPlan& plan, Shard shard) : passes_(plan.passes) {
+  ShardReader(const TrainingPlan& plan, Shard shard) : passes_(plan.passes) {
     InputOptions options = plan.reading;
-    options.shard = shard;
+    options.remark = {};
+    options.shard = std::move(shard);
+    options.shard.admits = [&](uint64_t file) {
+      end_file();
+      file_ = file;
+      return true;
+    };
     read_text(plan.inputs, options, *this);
     end_file();
   }
 
-  std::vector<Mark> marks;
+  ShardFiles files;
   uint64_t bytes = 0;
 
  private:
-  void separate(Strand& strand) override { strand.print.add(kSeparator); }
-  void take(Strand& strand, std::string_view piece) override { strand.print.add(piece); }
-  void end_strand(const std::string& /*month*/, Strand& strand) override {
-    marks.push_back(strand.print.mark(passes_));
-    bytes += strand.print.length();
+  void separate(Section& section) override { section.hasher.add(kSeparator); }
+  void take(Section& section, std::string_view piece) override { section.hasher.add(piece); }
+  void end_section(const std::string& /*month*/, Section& section) override {
+    const Fingerprint& text = files.fingerprints.emplace_back(section.hasher.fingerprint(passes_));
+    if (files.texts.empty() || files.texts.back().file != file_) files.texts.push_back({0, file_});
+    files.texts.back().digest += text.digest;
+    bytes += text.length;
   }
 
   uint32_t passes_;
+  uint64_t file_ = 0;
 };
 
 }  // namespace
@@ -73,7 +83,7 @@ Sample sample_for(const TrainingPlan& plan, const Settings& settings, uint32_t r
 
   // Files hold less text than their size if months or fields are selected.
   uint32_t& count = sample.shard.count = std::max<uint64_t>(stored / wanted, 1);
-  while (count > 1 && Marker(plan, sample.shard).bytes < wanted / 2) count /= 2;
+  while (count > 1 && ShardReader(plan, sample.shard).bytes < wanted / 2) count /= 2;
   return sample;
 }
 
@@ -83,9 +93,18 @@ uint32_t lengthenings_for_whole(const Model& sample, uint32_t times) {
   return fitting_step(*sample.records().lengths, 0.027F * std::min(std::log2(times), 6.0));
 }
 
-std::vector<Mark> marks_of_cut_file(const TrainingPlan& plan, Shard shard) {
-  shard.cut_files_only = true;
-  return Marker(plan, shard).marks;
+ShardFiles read_shard_files(const TrainingPlan& plan, Shard shard) {
+  shard.whole_files = true;
+  return ShardReader(plan, std::move(shard)).files;
+}
+
+std::vector<uint64_t> copies_among(std::vector<ShardFiles::Text> texts) {
+  std::ranges::sort(texts);
+  std::vector<uint64_t> copies;
+  for (size_t i = 1; i < texts.size(); ++i)
+    if (texts[i].digest == texts[i - 1].digest) copies.push_back(texts[i].file);
+  std::ranges::sort(copies);
+  return copies;
 }
 
 }  // namespace catena

@@ -10,15 +10,15 @@
 namespace catena {
 
 // The directory in which one rank keeps its models from run to run, until the job is done.
-class Workshop {
+class RankFolder {
  public:
   // Takes FOLDER/rank-RANK. Throws if that holds anything of a job with another name, or if
   // another process has it.
-  Workshop(const std::filesystem::path& folder, uint32_t rank, uint64_t job);
+  RankFolder(const std::filesystem::path& folder, uint32_t rank, uint64_t job);
   // Leaves nothing if no work was saved.
-  ~Workshop();
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
+  ~RankFolder();
+  RankFolder(const RankFolder&) = delete;
+  RankFolder& operator=(const RankFolder&) = delete;
 
   std::string operator/(std::string_view name) const { return root_ / name; }
   // Removes all the work.

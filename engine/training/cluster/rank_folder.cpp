@@ -1,4 +1,4 @@
-#include "engine/training/cluster/workshop.h"
+#include "engine/training/cluster/rank_folder.h"
 
 #include <algorithm>
 #include <format>
@@ -16,7 +16,7 @@ bool is_label(std::string_view name) { return name.starts_with("job-"); }
 
 }  // namespace
 
-Workshop::Workshop(const fs::path& folder, uint32_t rank, uint64_t job)
+RankFolder::RankFolder(const fs::path& folder, uint32_t rank, uint64_t job)
     : root_(folder / std::format("rank-{}", rank)) {
   fs::create_directories(folder);
   make_directory(root_);
@@ -38,7 +38,7 @@ Workshop::Workshop(const fs::path& folder, uint32_t rank, uint64_t job)
   sync_directory(folder);
 }
 
-Workshop::~Workshop() {
+RankFolder::~RankFolder() {
   try {
     if (holds_work()) return;
     fs::remove_all(root_);
@@ -48,11 +48,13 @@ Workshop::~Workshop() {
   }
 }
 
-void Workshop::clear() const {
+void RankFolder::clear() const {
   for (const std::string& name : list_directory(root_))
     if (!is_label(name)) fs::remove_all(*this / name);
 }
 
-bool Workshop::holds_work() const { return !std::ranges::all_of(list_directory(root_), is_label); }
+bool RankFolder::holds_work() const {
+  return !std::ranges::all_of(list_directory(root_), is_label);
+}
 
 }  // namespace catena
