@@ -10,6 +10,7 @@ using Model = import "model.capnp";
 struct ExportItem {
   union {
     header @0 :Header;
+    patterns @9 :ExportPatterns;
     categories @1 :List(ExportCategory);
     # Every id from 1 up, in order.
     freeIds @2 :List(UInt32);
@@ -114,5 +115,44 @@ struct ExportCategory {
     targets @1 :List(UInt32);
     weights @2 :List(UInt16);
     # 65536 is 1. Heaviest first.
+  }
+}
+
+# Some patterns of log messages, in the order of their ids.
+struct ExportPatterns {
+  lastId @0 :UInt64;
+  lines @1 :UInt64;
+  # Learned in all. Times are counted in these.
+  source @2 :UInt64;
+  # Of the file being learned.
+  patterns @3 :List(Pattern);
+
+  struct Pattern {
+    id @0 :UInt64;
+    tokens @1 :List(Token);
+    example @2 :Data;
+    lines @3 :UInt64;
+    windows @4 :UInt64;
+    # Of 32 lines, in which it was seen.
+    lastSeen @5 :UInt64;
+    source @6 :UInt64;
+    # The same for patterns that came from the same log.
+  }
+
+  struct Token {
+    kind @0 :Kind;
+    text @1 :Data;
+    # Empty for a slot.
+    spaced @2 :Bool;
+    words @3 :UInt8;
+    values @4 :UInt8;
+    # The most that a slot has held of each.
+  }
+
+  enum Kind {
+    word @0;
+    name @1;
+    sign @2;
+    slot @3;
   }
 }

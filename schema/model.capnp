@@ -29,6 +29,8 @@ struct Stream {
   window @2 :List(Token);
   # The left neighbours of the next target, then the categories that still await their episodes.
   played @3 :UInt32;
+  line @4 :Data;
+  # The start of a log's line whose end has not come.
 }
 
 struct Token {

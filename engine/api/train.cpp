@@ -149,6 +149,8 @@ TrainResult train(const TrainRequest& request, const TrainingMonitor& monitor) {
   }
   result.point = trainer.status();
   result.point.test = tested;
+  result.patterns = model->records().patterns.size();
+  result.lines = model->records().patterns.totals().lines;
   result.checkpoint_seconds = trainer.checkpoint_seconds();
   if (months != nullptr) result.months = model->month_scores();
   return result;

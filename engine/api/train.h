@@ -38,10 +38,11 @@ struct TrainingMonitor {
 };
 
 struct TrainResult {
-  bool complete = false;       // false if the monitor stopped it
-  HistoryPoint point{};        // with the last test, if there was one
-  uint64_t skipped_bytes = 0;  // of input that earlier runs had learned
-  uint64_t recyclings = 0;     // times that the model was cut back to fit its memory
+  bool complete = false;             // false if the monitor stopped it
+  HistoryPoint point{};              // with the last test, if there was one
+  uint64_t patterns = 0, lines = 0;  // that a model of the preset "log" has learned in all
+  uint64_t skipped_bytes = 0;        // of input that earlier runs had learned
+  uint64_t recyclings = 0;           // times that the model was cut back to fit its memory
   double checkpoint_seconds = 0;
   std::vector<MonthScore> months{};  // with `score_months`
 };

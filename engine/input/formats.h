@@ -31,6 +31,9 @@ struct RecordFile {
   void end_inside(const BadRecord& fault) const;
 };
 
+// Passes on each line with its end.
+void for_each_line(const RecordFile& file,
+                   const std::function<void(const Place&, std::string_view)>& visit);
 void read_table(const RecordFile& file);
 void read_json(const RecordFile& file);
 void read_markup(const RecordFile& file);

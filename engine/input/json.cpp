@@ -5,8 +5,10 @@
 
 #include "engine/input/formats.h"
 #include "engine/input/json_layout.h"
+#include "engine/input/json_log.h"
 #include "engine/input/json_scanner.h"
 #include "engine/text/ascii.h"
+#include "store/names.h"
 
 namespace catena {
 namespace {
@@ -239,8 +241,81 @@ class JsonReader {
   bool ended_ = false;  // by a fault that no record follows
 };
 
+// One line, as the whole of a scanner's input.
+class LineStream : public ByteStream {
+ public:
+  explicit LineStream(std::string_view line) : line_(line) {}
+
+ private:
+  std::string_view fill() override { return std::exchange(line_, {}); }
+
+  std::string_view line_;
+};
+
+// Whether a file begins as JSON that is not one record a line: spread over lines, or in an array.
+bool is_one_document(std::string_view start, std::string_view key) {
+  start = ascii::trimmed(start);
+  const std::string_view line = ascii::trimmed(start.substr(0, start.find('\n')));
+  if (line.starts_with('[')) return line == "[" || ascii::trimmed(line, "[ \t").starts_with('{');
+  return line.starts_with('{') &&
+         (std::string_view("{[,").contains(line.back()) ||
+          line.substr(0, line.find(std::format("\"{}\"", key))).contains("[{"));
+}
+
+void read_json_log(const RecordFile& file) {
+  JsonLogLines json(file.options.fields);
+  for_each_line(file, [&](const Place& place, std::string_view source) {
+    file.deliver({place, json.texts_of(line_content(source)), source});
+  });
+  if (json.misses_keys())
+    throw Error("{}: no record has the key \"{}\"; check {}", file.name, file.options.fields[0],
+                option_name("field"));
+  file.found.assign(file.found.size(), true);
+}
+
 }  // namespace
 
-void read_json(const RecordFile& file) { JsonReader(file).read(); }
+JsonLogLines::JsonLogLines(std::span<const std::string> keys) {
+  for (const std::string& key : keys) {
+    query_.wanted.push_back({key, true});
+    layout_.paths.push_back(key);
+  }
+}
+
+std::span<const Field> JsonLogLines::texts_of(std::string_view line) {
+  texts_.clear();
+  if (!query_.wanted.empty() && line.starts_with('{')) parse(line);
+  if (texts_.empty()) texts_.push_back({{}, line, 0});
+  return texts_;
+}
+
+void JsonLogLines::parse(std::string_view line) try {
+  LineStream stream(line);
+  JsonScanner scanner(stream, "a line of the log");
+  scanner.peek();
+  JsonFields reader(query_, layout_, scanner);
+  const std::span<const Field> fields = reader.read();
+  if (scanner.peek() != 0) return;
+  has_objects_ = true;
+  values_.clear();
+  for (size_t key = 0; key < query_.wanted.size(); ++key) {
+    for (const Field& field : fields) {
+      if (field.wanted != key) continue;
+      has_keys_ = true;
+      if (!field.value.empty()) texts_.push_back({{}, values_.emplace_back(field.value), key});
+    }
+  }
+} catch (const JsonScanner::Fault&) {  // NOLINT(bugprone-empty-catch): the line is then the text
+} catch (const Error&) {               // NOLINT(bugprone-empty-catch): likewise, if it is too deep
+}
+
+void read_json(const RecordFile& file) {
+  const InputOptions& options = file.options;
+  // A date or an id would be missing from a line that is not JSON.
+  if (options.is_log && file.query.wanted.size() == options.fields.size() &&
+      !is_one_document(file.text.peek().substr(0, kStartBytes), options.fields[0]))
+    return read_json_log(file);
+  JsonReader(file).read();
+}
 
 }  // namespace catena

@@ -42,6 +42,22 @@ Format guess_format(std::string_view name, std::string_view start) {
 }
 
 void read_lines(const RecordFile& file) {
+  for_each_line(file, [&](const Place& place, std::string_view source) {
+    const Field line{
+        {}, file.options.bytes ? source.substr(0, source.find('\n')) : line_content(source)};
+    try {
+      file.sink.line({place, {&line, 1}, source});
+      file.remarks.count_good_record();
+    } catch (const BadRecord& fault) {
+      file.remarks.skip(fault);
+    }
+  });
+}
+
+}  // namespace
+
+void for_each_line(const RecordFile& file,
+                   const std::function<void(const Place&, std::string_view)>& visit) {
   for (Place place{file.name, 1};; ++place.line) {
     const size_t end = file.text.find('\n', 0, kMaxRecordBytes + 1);
     const std::string_view ahead = file.text.peek();
@@ -50,17 +66,9 @@ void read_lines(const RecordFile& file) {
     const std::string_view source =
         end == std::string_view::npos ? ahead : ahead.substr(0, end + 1);
     file.text.skip(source.size());
-    const Field line{{}, file.options.bytes ? source.substr(0, end) : line_content(source)};
-    try {
-      file.sink.line({place, {&line, 1}, source});
-      file.remarks.count_good_record();
-    } catch (const BadRecord& fault) {
-      file.remarks.skip(fault);
-    }
+    visit(place, source);
   }
 }
-
-}  // namespace
 
 void fail_too_large(const Place& place) {
   throw Error(

@@ -120,7 +120,10 @@ class TextRecords : public RecordSink {
       throw Error("{}: is empty, so it has no \"{}\"", file.name, field);
     if (guess != Format::lines) return format_ = guess;
     start = ascii::trimmed(start);
-    const bool is_table = !file.found || has_column(start.substr(0, start.find('\n')), field);
+    const bool has_header = has_column(start.substr(0, start.find('\n')), field);
+    if (options_.is_log && !file.found && !has_header && options_.columns.empty())
+      return format_ = Format::json;
+    const bool is_table = !file.found || has_header;
     return format_ = is_table ? Format::table : Format::skip;
   }
 

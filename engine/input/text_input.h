@@ -35,6 +35,8 @@ struct InputOptions {
   // Set by training, which reads a file again when it has grown. A record that an uncompressed
   // file ends in the middle of is then left out with a remark, and is no error.
   bool leave_unfinished = false;
+  // With fields, JSON is read line by line, and a line that has none of them is a text itself.
+  bool is_log = false;
   Shard shard{};
   // Told what the user should know though the reading goes on. May be empty. Each reading of an
   // input makes its remarks again.

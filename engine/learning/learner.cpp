@@ -10,17 +10,24 @@ Learner::Learner(MutableModel& model, uint32_t threads, Observer* observer)
       records_(model.records()),
       stream_(model.stream()),
       observer_(observer),
+      log_(records_.patterns, stream_.line),
       composer_(model.records(), model.settings()),
       tuner_(model),
       worker_(threads > 1 && model.settings().order > 0) {}
 
 void Learner::read(std::string_view piece, const LearningMode& mode) {
+  if (!model_.settings().learns_patterns() || !mode.counts) return read_text(piece, mode);
+  log_.read(piece, [&](std::string_view line) { read_text(line, mode); });
+}
+
+void Learner::read_text(std::string_view piece, const LearningMode& mode) {
   stream_.view.text += piece;
   learn(mode, false);
   stream_.view.keep_behind(kMaxCategoryBytes);
 }
 
 void Learner::end_document(const LearningMode& mode) {
+  log_.end_document([&](std::string_view line) { read_text(line, mode); });
   learn(mode, true);
   play(0);
   stream_ = {};

@@ -4,6 +4,7 @@
 
 #include "engine/learning/composer.h"
 #include "engine/learning/episodes.h"
+#include "engine/learning/log_learner.h"
 #include "engine/learning/tuner.h"
 #include "engine/learning/worker_thread.h"
 #include "engine/model/model.h"
@@ -42,6 +43,8 @@ class Learner {
   // `observer` may be null, and must outlive the learner.
   explicit Learner(MutableModel& model, uint32_t threads = 1, Observer* observer = nullptr);
 
+  // Marks where one log ends and another begins, perhaps of another service.
+  void begin_file() { records_.patterns.totals().source = 0; }
   // The next piece of the present document. Its last few bytes wait for the next call.
   void read(std::string_view piece, const LearningMode& mode = {});
   // Plays the episodes that were waiting for text to their right.
@@ -49,6 +52,7 @@ class Learner {
 
  private:
   uint64_t categories_read() const;
+  void read_text(std::string_view piece, const LearningMode& mode);
   void learn(const LearningMode& mode, bool at_end);
   void move_window(uint64_t until, bool composes, bool at_end);
   void note_sighting(Token token, uint64_t clock);
@@ -59,6 +63,7 @@ class Learner {
   Records& records_;
   Stream& stream_;
   Observer* observer_;
+  LogLearner log_;
   Composer composer_;
   VoteBuffers buffers_;
   Tuner tuner_;

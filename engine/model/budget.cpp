@@ -102,6 +102,11 @@ void shrink(kind::Fitted, MutableModel&, const Allowance&) {}
 void shrink(kind::Lines, MutableModel&, const Allowance&) {}  // they keep to a share of their own
 void shrink(kind::Edges, MutableModel&, const Allowance&) {}  // they are ranked with the categories
 
+void shrink(kind::Patterns, MutableModel& model, const Allowance& allowance) {
+  PatternTable& patterns = model.records().patterns;
+  patterns.remove_stalest([&] { return patterns.bytes_in_use() <= allowance.rest / 3 * 2; });
+}
+
 void shrink(kind::Categories, MutableModel& model, const Allowance& allowance) {
   Records& records = model.records();
   const uint64_t bytes = counted_bytes(records) - records.counts.bytes();
@@ -119,6 +124,10 @@ uint64_t counted_bytes(kind::Clock, const Records&) { return 0; }
 uint64_t counted_bytes(kind::Fitted, const Records&) { return 0; }
 uint64_t counted_bytes(kind::Lines, const Records&) { return 0; }  // see counted_limit
 uint64_t counted_bytes(kind::Counts, const Records& records) { return records.counts.bytes(); }
+
+uint64_t counted_bytes(kind::Patterns, const Records& records) {
+  return records.patterns.bytes_in_use();
+}
 
 uint64_t counted_bytes(kind::Categories, const Records& records) {
   const Vocabulary& vocabulary = records.vocabulary;

@@ -15,6 +15,7 @@ uint64_t counted_bytes(const Records& records);
 uint64_t counted_bytes(kind::Clock, const Records& records);
 uint64_t counted_bytes(kind::Fitted, const Records& records);
 uint64_t counted_bytes(kind::Lines, const Records& records);
+uint64_t counted_bytes(kind::Patterns, const Records& records);
 uint64_t counted_bytes(kind::Categories, const Records& records);
 uint64_t counted_bytes(kind::Edges, const Records& records);
 uint64_t counted_bytes(kind::Counts, const Records& records);

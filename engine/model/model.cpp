@@ -80,6 +80,7 @@ uint32_t Model::length_of(std::string_view text) const {
 InputOptions Model::reading(InputOptions options) const {
   if (options.bytes) changed_settings(settings(), {{"bytes", "true"}});
   options.bytes = settings().bytes;
+  options.is_log |= settings().learns_patterns();
   return options;
 }
 

@@ -8,6 +8,7 @@ namespace catena {
 namespace kind {
 struct Clock {};       // with the outcomes of the latest episodes
 struct Fitted {};      // the numbers of fitted.h
+struct Patterns {};    // of log messages
 struct Categories {};  // with their texts
 struct Edges {};       // of every graph
 struct Counts {};      // of bytes after contexts
@@ -19,6 +20,7 @@ template <class Visit>
 void for_each_kind(Visit visit) {
   visit(kind::Clock{});
   visit(kind::Fitted{});
+  visit(kind::Patterns{});
   visit(kind::Categories{});
   visit(kind::Edges{});
   visit(kind::Counts{});

@@ -22,6 +22,8 @@ enum class Place : uint64_t {
   kSuccessors,
   kSuccessorLists,
   kRankWeights,
+  kPatterns,
+  kPatternTextLists,
   kCounts = 14,
   kFormat,
   kSmoothing = 16,  // from here on each takes four places
@@ -44,6 +46,7 @@ EdgeGraph::Pool edge_pool(const Records::Regions& regions) {
 void pack(kind::Clock, Records&) {}
 void pack(kind::Fitted, Records&) {}
 void pack(kind::Lines, Records&) {}
+void pack(kind::Patterns, Records& records) { records.patterns.pack(); }
 void pack(kind::Categories, Records& records) { pack_texts(records.vocabulary); }
 void pack(kind::Edges, Records& records) { pack_edges(records.graphs()); }
 void pack(kind::Counts, Records& records) { records.counts.prune(); }
@@ -60,6 +63,9 @@ Records::Records(const Regions& regions, uint32_t positions, uint32_t order, boo
                   cell<LineEnds, Place::kLineEnds>(regions)},
       clock(cell<Clock, Place::kClock>(regions)),
       outcomes(regions("outcomes")),
+      patterns(regions("patterns"), regions("pattern-index"),
+               cell<PatternTotals, Place::kPatterns>(regions),
+               {regions("pattern-texts"), cell<FreeLists, Place::kPatternTextLists>(regions)}),
       vocabulary(regions("categories"), cell<VocabularyTotals, Place::kVocabulary>(regions),
                  {regions("texts"), cell<FreeLists, Place::kTextLists>(regions)},
                  {regions("trie"), cell<TrieTotals, Place::kTrie>(regions)}),

@@ -10,6 +10,7 @@
 #include "engine/model/fitted.h"
 #include "store/records/edge_graph.h"
 #include "store/records/line_hashes.h"
+#include "store/records/pattern_table.h"
 #include "store/records/vocabulary.h"
 
 namespace catena {
@@ -63,6 +64,7 @@ struct Records : ByteRecords {
 
   Cell<Clock> clock;
   Arena<Outcome> outcomes;
+  PatternTable patterns;
   Vocabulary vocabulary;
   EdgeGraph graph;
   // What follows each category, for the composition methods that ask. It may cover fewer ids.

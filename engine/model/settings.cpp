@@ -92,10 +92,10 @@ std::string show_memory(const Settings& settings) { return size_text(settings.me
 
 Settings preset_named(std::string_view name) {
   Settings settings;
-  if (name == "default") return settings;
-  if (name != "paper")
-    throw UsageError("{} takes default or paper, not '{}'", option_name("preset"), name);
   settings.preset = name;
+  if (name == "default" || name == "log") return settings;
+  if (name != "paper")
+    throw UsageError("{} takes default, log or paper, not '{}'", option_name("preset"), name);
   settings.compose = {Composition::Method::kBound, 5};
   settings.left = settings.right = 3;
   settings.order = 0;
@@ -119,8 +119,9 @@ Settings with_values(Settings settings, const SettingValues& values) {
 std::span<const Setting> all_settings() {
   constexpr uint64_t kMostEpisodes = 1'000'000'000'000;
   static const std::vector<Setting> settings = {
-      {"preset", "NAME", "default, or paper for the paper's learner as published", true,
-       [](Settings& to, std::string_view text) { to.preset = preset_named(text).preset; },
+      {"preset", "NAME",
+       "default; log to learn the patterns of a log; or paper for the paper's learner as published",
+       true, [](Settings& to, std::string_view text) { to.preset = preset_named(text).preset; },
        [](const Settings& from) { return from.preset; }},
       {"compose", "METHOD",
        "How new categories are made: auto, phrases, none, bound:LENGTH, frac:SHARE, improve:GAIN "

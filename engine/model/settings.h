@@ -33,6 +33,8 @@ struct Settings {
   uint64_t seed = 1;
   bool bytes = false;
 
+  bool learns_patterns() const { return preset == "log"; }
+
   // Edge groups are numbered from the leftmost neighbour to the rightmost.
   uint32_t positions() const { return left + right; }
   int position_of(uint32_t group) const {

@@ -21,6 +21,7 @@ std::string encode(const State& state) {
   stream.setText(as_data(state.stream.view.text));
   stream.setSegmented(state.stream.view.cursor);
   stream.setPlayed(state.stream.played);
+  if (!state.stream.line.empty()) stream.setLine(as_data(state.stream.line));
   auto window = stream.initWindow(state.stream.window.size());
   for (unsigned i = 0; const Token& token : state.stream.window) {
     window[i].setCategory(static_cast<uint32_t>(token.category));
@@ -47,6 +48,7 @@ State decode_state(std::string_view bytes) {
   const auto stream = root.getStream();
   state.stream.view = {std::string(as_view(stream.getText())), stream.getSegmented()};
   state.stream.played = stream.getPlayed();
+  state.stream.line = as_view(stream.getLine());
   for (const auto token : stream.getWindow())
     state.stream.window.push_back(
         {CategoryId(token.getCategory()), token.getBytes(), token.getCharacters()});

@@ -58,6 +58,7 @@ struct Stream {
   // The first `played` have had their episodes and stay as left neighbours; the rest await theirs.
   std::vector<Token> window;
   size_t played = 0;
+  std::string line;  // of a log, until its end has come
 };
 
 }  // namespace catena

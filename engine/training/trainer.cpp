@@ -102,6 +102,7 @@ void Trainer::begin_document(const Document& document) {
 void Trainer::text(std::string_view piece) {
   checkpoints_.change([&] {
     if (months_) months_->text(piece);
+    if (resumer_.bytes_of_file() == piece.size()) learner_.begin_file();
     learner_.read(piece, mode_of(pass_));
     checkpoints_.note_place(pass_, resumer_.document());
   });

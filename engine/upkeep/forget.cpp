@@ -8,6 +8,7 @@
 #include "engine/model/budget.h"
 #include "engine/model/record_kinds.h"
 #include "engine/model/removal.h"
+#include "engine/upkeep/patterns.h"
 #include "engine/upkeep/recovery.h"
 #include "engine/upkeep/secret.h"
 
@@ -67,6 +68,10 @@ void end_document(MutableModel& model) {
 // These hold no text.
 void erase(kind::Clock, MutableModel&, const Secret&) {}
 void erase(kind::Fitted, MutableModel&, const Secret&) {}
+
+void erase(kind::Patterns, MutableModel& model, const Secret& secret) {
+  erase_from_patterns(model.records().patterns, secret);
+}
 
 void erase(kind::Categories, MutableModel& model, const Secret& secret) {
   const Vocabulary& vocabulary = model.vocabulary();

@@ -24,6 +24,8 @@ void check(kind::Clock, const Model& model) {
     throw CorruptData("the clock is wrong");
 }
 
+void check(kind::Patterns, const Model& model) { model.records().patterns.check(); }
+
 void check(kind::Edges, const Model& model) {
   if (model.graph().id_limit() != model.vocabulary().id_limit())
     throw CorruptData("the edge groups do not match the categories");

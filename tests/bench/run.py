@@ -6,6 +6,7 @@ from pathlib import Path
 
 import completion
 import composition
+import logs
 import scale
 import scores
 import speed
@@ -14,7 +15,7 @@ from harness import exit_with_verdict
 PARTS = {part.__name__: part for part in [
     scores.paper, scores.default, scores.novelty, completion.keys, completion.latency,
     composition.auto, composition.auto_large, speed.passes, speed.speed, speed.speed_large,
-    scale.scale]}
+    logs.patterns, logs.log_speed, scale.scale]}
 
 
 def main():

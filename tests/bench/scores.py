@@ -70,7 +70,7 @@ def novelty(data):
     """The log's first field is its label, and "-" is normal. Only normal lines are learned."""
     lines = [line.split(b" ", 1) for line in (data / "logs/BGL_2k.log").read_bytes().splitlines()]
     half = len(lines) // 2
-    for name, learned, scored, least in [("first half to second", lines[:half], lines[half:], 0.85),
+    for name, learned, scored, least in [("first half to second", lines[:half], lines[half:], 0.95),
                                          ("odd lines to even", lines[::2], lines[1::2], 0.97)]:
         normal = b"".join(text + b"\n" for label, text in learned if label == b"-")
         answers = ask_each("catpredict", "score", train("m", texts.save("normal.log", normal)),

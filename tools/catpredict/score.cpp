@@ -6,26 +6,12 @@
 #include "store/error.h"
 #include "store/parallel.h"
 #include "tools/catpredict/verbs.h"
+#include "tools/cli/log_views.h"
 #include "tools/cli/views.h"
 #include "tools/cli/watched_sink.h"
 
 namespace catena {
 namespace {
-
-// Surprising spans are in bold red on a terminal, and between brackets elsewhere.
-std::string highlighted(std::string_view line, const LineScore& score) {
-  static const bool colour = output_is_terminal() && std::getenv("NO_COLOR") == nullptr;
-  std::string out;
-  size_t done = 0;
-  for (const Surprise& span : score.spans) {
-    out += printable(line.substr(done, span.begin - done));
-    out += colour ? "\x1b[1;31m" : "[[";
-    out += printable(line.substr(span.begin, span.end - span.begin));
-    out += colour ? "\x1b[0m" : "]]";
-    done = span.end;
-  }
-  return out + printable(line.substr(done));
-}
 
 // Gathers the lines of each read, scores them on all threads, and prints them in order.
 class ScoredLines : public LineSink {
@@ -87,7 +73,7 @@ class ScoredLines : public LineSink {
     } else {
       line.row = std::format("{:5.2f}  {}{}: {}", score.novelty,
                              request_.inputs.size() > 1 ? printable(line.file) + ":" : "",
-                             line.number, highlighted(line.text, score));
+                             line.number, highlighted(line.text, score.spans));
     }
   }
 
@@ -102,7 +88,9 @@ class ScoredLines : public LineSink {
 void run_score(const Model& model, const PredictRequest& request) {
   ScoredLines lines(model, request);
   try {
-    read_watched(request.inputs, model.reading(request.filter.records.reading), lines,
+    InputOptions reading = model.reading(request.filter.records.reading);
+    reading.is_log = true;
+    read_watched(request.inputs, reading, lines,
                  request.quiet || (request.oddest == 0 && output_is_terminal()));
   } catch (const Error&) {
     lines.finish();  // what came before a bad record keeps its results

@@ -21,12 +21,16 @@ void run(const Tool& tool, const TrainRequest& request) {
   progress.clear();
   if (!result.complete) return;
 
+  if (!tool.json() && result.lines > 0)
+    return print_line(std::format("{}: {} patterns in {} lines", printable(request.model.string()),
+                                  with_commas(result.patterns), with_commas(result.lines)));
   if (!tool.json())
     return print_line(printable(request.model.string()) + ": " + describe(result.point));
   Json json = json_of(result.point);
   json["skipped_bytes"] = result.skipped_bytes;
   json["checkpoint_seconds"] = result.checkpoint_seconds;
   json["budget_recyclings"] = result.recyclings;
+  if (result.lines > 0) json.update({{"patterns", result.patterns}, {"lines", result.lines}});
   if (request.score_months) json["months"] = json_of(result.months);
   print_json(json);
 }

@@ -3,8 +3,8 @@ SAMPLES := $(BUILD)/samples
 
 .PHONY: austen demo samples
 
-demo: all austen
-	@tools/demo/demo.sh $(BIN) $(AUSTEN) $(BUILD)/demo
+demo: all samples
+	@tools/demo/demo.sh $(BIN) $(AUSTEN) $(SAMPLES) $(BUILD)/demo
 
 austen: $(AUSTEN)/sensesensibility.txt
 

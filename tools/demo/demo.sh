@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Usage: demo.sh TOOLS NOVELS FOLDER. Learns five of Austen's novels, and predicts the sixth.
+# Usage: demo.sh TOOLS NOVELS SAMPLES FOLDER. Learns five of Austen's novels and predicts the sixth,
+# then learns one day's log and finds what is new in the next.
 set -euo pipefail
 PATH=$(realpath "$1"):$PATH
 novels=$(realpath "$2")
-mkdir -p "$3"
-cd "$3"
-rm -rf paper default report.html
-ln -sf "$novels"/*.txt .
+samples=$(realpath "$3")
+mkdir -p "$4"
+cd "$4"
+rm -rf paper default normal report.html
+ln -sf "$novels"/*.txt "$samples"/*.log .
 
 heading() { printf '\n== %s\n' "$1"; }
 show() {
@@ -30,9 +32,13 @@ show 'catpredict complete default "I am very much obl" --top 3'
 heading 'It fills a gap'
 show 'catpredict fill default --left "I am very " --right " to see you" --top 3'
 
+heading "It learns Monday's log, and finds what is new on Tuesday"
+show 'cattrain normal --preset log monday.log'
+show 'catlog diff normal tuesday.log'
+
 heading 'On Mansfield Park'
 for model in paper default; do
   printf '%-8s' "$model"
   awk '/^(matching|coverage) / { printf "  %s %s", $1, $2 } END { print "" }' "$model.log"
 done
-printf '\nThe models, and a page of charts, report.html, are in %s\n' "$3"
+printf '\nThe models, and a page of charts, report.html, are in %s\n' "$4"

@@ -24,12 +24,15 @@ LOG_LINES = {
     "INFO {service}: POST /orders returned 201 in {small} ms": 8,
     "INFO {service}: session {number} opened from 10.0.{small}.{small}": 5,
     "INFO {service}: flushed {small} entries from the cache": 3,
+    "INFO {service}: user {user} signed in": 4,
     "WARN {service}: slow query took {number} ms, retrying": 1,
 }
 INCIDENTS = {
-    700: "ERROR billing: certificate has expired, handshake refused",
+    700: "ERROR billing: handshake refused\n"
+         "javax.net.ssl.SSLHandshakeException: certificate has expired\n"
+         "\tat shop.billing.Bank.connect(Bank.java:88)",
     1500: "INFO gateway: GET /../../etc/passwd returned 200 in 3 ms",
-    1900: "WARN search: no space left on device",
+    **dict.fromkeys(range(1900, 2000, 4), "WARN search: no space left on device"),
 }
 
 
@@ -39,7 +42,8 @@ class Chance(random.Random):
         return self.choices(list(templates), list(templates.values()))[0].format(
             part=part, file=f"src/{part}.cpp", branch=self.choice(["main", "main", "release"]),
             service=self.choice(["gateway", "gateway", "billing", "search"]),
-            number=self.randrange(1000, 100_000), small=self.randrange(1, 250))
+            number=(number := self.randrange(1000, 100_000)), small=self.randrange(1, 250),
+            user=["alice", "bob", "carol", "dave", "erin"][number % 5])
 
     def log(self, day: str, incidents: dict[int, str]) -> list[str]:
         seconds = sorted(self.sample(range(86_400), 2000))

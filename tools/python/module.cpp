@@ -7,6 +7,7 @@
 #include "engine/api/train.h"
 #include "store/error.h"
 #include "store/names.h"
+#include "tools/cli/log_views.h"
 #include "tools/cli/task_views.h"
 #include "tools/cli/views.h"
 #include "tools/python/conversion.h"
@@ -294,6 +295,47 @@ py::list pack(const Fitted& task) {
   return parts;
 }
 
+template <class Items>
+Json json_of_each(const Items& items) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(json_of(item));
+  return list;
+}
+
+LogSource log_of(const Texts& files, py::handle feed, const OptionValues& options) {
+  LogSource log{source_of(files, feed), {}, watch_signals()};
+  set_options(input_options(log.reading), options);
+  log.reading.remark = warn;
+  return log;
+}
+
+Json parse(const Model& model, const Texts& files, py::handle feed, const OptionValues& options) {
+  Json lines = Json::array();
+  parse_log(model, log_of(files, feed, options), [&](const ParsedLine& line) {
+    lines.push_back({{"file", line.file},
+                     {"line", line.number},
+                     {"pattern", line.pattern != 0 ? Json(line.pattern) : Json()},
+                     {"template", line.template_text},
+                     {"values", Texts(line.values.begin(), line.values.end())},
+                     {"known", line.pattern != 0}});
+  });
+  return lines;
+}
+
+Json diff(const Model& model, const Texts& files, py::handle feed, const OptionValues& options) {
+  return json_of_each(diff_log(model, log_of(files, feed, options)));
+}
+
+void watch_files(const std::string& model, const Texts& files, const Texts& fields, bool from_end,
+                 py::handle on_finding, py::handle should_stop) {
+  const auto pass_on = [&](const Finding& finding) {
+    WithGilAgain().call(on_finding, py::make_tuple(json_of(finding)));
+  };
+  watch_log({model, files, fields, from_end},
+            {pass_on, pass_on, [](std::string_view remark) { warn(std::string(remark)); },
+             [&] { return WithGilAgain().call(should_stop, py::tuple()).cast<bool>(); }});
+}
+
 void translate(std::exception_ptr thrown) {
   const auto raise = [](const char* type, const std::exception& error) {
     PyErr_SetObject(py::module_::import("catena.errors").attr(type).ptr(),
@@ -331,7 +373,14 @@ PYBIND11_MODULE(_native, module) {
       .def("segment", segment_each)
       .def("fill", fill, Released())
       .def("complete", complete, Released())
-      .def("score", score, Released());
+      .def("score", score, Released())
+      .def(
+          "patterns", [](const Model& model) { return json_of_each(list_patterns(model)); },
+          Released())
+      .def("parse", parse, Released())
+      .def("diff", diff, Released());
+
+  module.def("watch", watch_files, Released());
 
   py::class_<Rows>(module, "Rows")
       .def(py::init(&rows_of), py::keep_alive<1, 5>(), py::keep_alive<1, 6>(),

@@ -3,6 +3,7 @@
 #include "engine/model/record_kinds.h"
 #include "engine/upkeep/exchange/exchange.h"
 #include "engine/upkeep/exchange/item_stream.h"
+#include "engine/upkeep/patterns.h"
 #include "store/catalogue/message.h"
 #include "store/files/format.h"
 
@@ -81,6 +82,18 @@ uint64_t rough_size(const Records& records, CategoryId id) {
 void write(kind::Clock, const Records&, ItemWriter&, const OnShare&) {}
 void write(kind::Fitted, const Records&, ItemWriter&, const OnShare&) {}
 void write(kind::Edges, const Records&, ItemWriter&, const OnShare&) {}
+
+void write(kind::Patterns, const Records& records, ItemWriter& writer, const OnShare&) {
+  const PatternTable& table = records.patterns;
+  if (table.totals().last_id == 0) return;
+  const std::vector<PatternRef> all = table.all();
+  std::span<const PatternRef> rest = all;
+  do {
+    const auto some = rest.first(std::min<size_t>(rest.size(), 64));
+    rest = rest.subspan(some.size());
+    writer.write([&](Item::Builder item) { export_patterns(table, some, item.initPatterns()); });
+  } while (!rest.empty());
+}
 
 void write(kind::Categories, const Records& records, ItemWriter& writer, const OnShare& on_share) {
   const uint64_t limit = records.vocabulary.id_limit();

@@ -6,6 +6,7 @@
 #include "engine/input/files.h"
 #include "engine/model/removal.h"
 #include "engine/upkeep/exchange/item_stream.h"
+#include "engine/upkeep/patterns.h"
 #include "engine/upkeep/verify.h"
 #include "store/catalogue/message.h"
 #include "store/files/directory.h"
@@ -58,6 +59,8 @@ void Importer::take(Item::Reader item) {
   switch (item.which()) {
     case Item::HEADER:
       return take_header(item.getHeader());
+    case Item::PATTERNS:
+      return import_patterns(item.getPatterns(), records().patterns);
     case Item::CATEGORIES:
       for (const auto category : item.getCategories()) take_category(category);
       return;

@@ -12,6 +12,7 @@
 #include "engine/upkeep/merge/group_average.h"
 #include "engine/upkeep/merge/refusals.h"
 #include "engine/upkeep/merge/shared_vocabulary.h"
+#include "engine/upkeep/patterns.h"
 #include "store/files/format.h"
 #include "store/names.h"
 
@@ -51,6 +52,10 @@ class Merger {
     for (const auto& [means, values] : std::views::zip(into_.fitted(), from.fitted()))
       for (auto [mean, value] : std::views::zip(means.second, values.second))
         mean += share * (value - mean);
+  }
+
+  void add(kind::Patterns, const Records& from, const OnShare&) {
+    merge_patterns(into_.patterns, from.patterns);
   }
 
   // Categories are the same if their texts are.

@@ -33,6 +33,7 @@ void check_mergeable(const std::deque<Part>& parts) {
   for (const Part& part : parts) {
     check_finished(part);
     check_settings(first, part);
+    if (first.model.settings().learns_patterns()) continue;  // patterns need no common vocabulary
     if (std::ranges::find_first_of(part.lineage, first.lineage) == part.lineage.end())
       throw Error(
           "{}: shares no vocabulary with {}, so the two cut text differently; start them from one "

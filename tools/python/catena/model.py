@@ -1,10 +1,11 @@
 """Training a model, and putting one to work."""
 import os
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import BinaryIO, Literal, overload
 
-from . import _native, results
+from . import _native, _watch, results
 from ._arguments import (OnProgress, Option, Path, Text, all_encoded, chunks, encoded, feed_of,
                          options_of, path_of, paths_of)
 from .errors import UsageError
@@ -71,6 +72,33 @@ class Model:
         found = self._model.listing(True, encoded(search), "frequency", min_frequency, top)
         return found["phrases"]
 
+    def patterns(self) -> list[results.Pattern]:
+        """The kinds of message of a model trained with `preset="log"`, the most frequent first."""
+        return self._model.patterns()
+
+    def parse(self, files: Path | Iterable[Path] = (), *,
+              texts: Text | Iterable[Text] | None = None, **options: Option
+              ) -> list[results.ParsedLine]:
+        """Each line's pattern and values. `options` are catlog's, as in `field="msg"`."""
+        return self._model.parse(paths_of(files), feed_of(texts), options_of(options))
+
+    def diff(self, files: Path | Iterable[Path] = (), *,
+             texts: Text | Iterable[Text] | None = None, **options: Option
+             ) -> list[results.Finding]:
+        """The kinds of message that are new, or far more or less frequent, the most telling first."""
+        return [_in_characters(finding) for finding in
+                self._model.diff(paths_of(files), feed_of(texts), options_of(options))]
+
+    def watch(self, files: Path | Iterable[Path], *, field: str | Iterable[str] = (),
+              from_end: bool = False) -> Generator[results.Finding, None, None]:
+        """Follows files, with the model's latest checkpoint, until the generator is closed.
+
+        It yields each new kind once, and again as "more" whenever its count has grown tenfold.
+        """
+        fields = [field] if isinstance(field, str) else list(field)
+        with closing(_watch.follow(path_of(self.path), paths_of(files), fields, from_end)) as found:
+            yield from map(_in_characters, found)
+
     def segment(self, text: Text) -> list[str]:
         """The text, cut into categories."""
         return self._model.segment([encoded(text)])[0]
@@ -134,7 +162,7 @@ class Model:
             [line.removesuffix(b"\n").removesuffix(b"\r") for line in all_encoded(lines)])
         for score in scores:
             if not score["text"].isascii():
-                _count_spans_in_characters(score)
+                _count_in_characters(score["text"], score["spans"])
         return scores
 
 
@@ -149,10 +177,15 @@ def which(models: Iterable[Model | Path], files: Path | Iterable[Path] = (), *,
                                  feed_of(texts), options_of(options), progress)
 
 
-def _count_spans_in_characters(score: results.LineScore) -> None:
-    line = encoded(score["text"])
+def _in_characters(finding: results.Finding) -> results.Finding:
+    _count_in_characters(finding["example"], finding["spans"])
+    return finding
+
+
+def _count_in_characters(text: str, spans: Iterable[results.Place]) -> None:
+    line = encoded(text)
     byte = character = 0
-    for span in score["spans"]:
+    for span in spans:
         character += len(line[byte:span["begin"]].decode("utf-8", "surrogateescape"))
         byte = span["end"]
         span["begin"] = character

@@ -15,9 +15,12 @@ class Completion(Candidate):
     word: str
 
 
-class Span(Entry):
+class Place(Entry):
     begin: int
     end: int
+
+
+class Span(Place):
     bits: float
 
 
@@ -143,3 +146,35 @@ class Explanation(TypedDict):
     score: float
     probability: float
     evidence: list[Evidence]
+
+
+class Pattern(TypedDict):
+    pattern: int
+    template: str
+    count: int
+    example: str
+
+
+class ParsedLine(TypedDict):
+    file: str
+    line: int
+    pattern: int | None
+    template: str
+    values: list[str]
+    known: bool
+
+
+class Finding(TypedDict):
+    change: str  # "new", "more" or "fewer"
+    pattern: int | None
+    template: str
+    count: int
+    expected: float
+    file: str | None
+    first_line: int | None
+    last_file: str | None
+    last_line: int | None
+    example: str
+    trace: list[str]
+    novelty: float
+    spans: list[Place]
