@@ -34,17 +34,7 @@ struct Smoothing {
     return kColumn[std::min<uint32_t>(successors, 16)];
   }
   // What fitting starts from.
-  static Smoothing initial(const Counts& counts) {
-    Smoothing smoothing{};
-    for (uint32_t table = 0; table < Counts::kMaxTables; ++table) {
-      const bool is_long = table < counts.tables() && counts.length_of(table) >= 5;
-      auto& row = smoothing.rows[table];
-      row.fill(is_long ? Discounts{0.78F, 1.25F, 0.5F} : Discounts{0.72F, 1.F, 0.2F});
-      row[0] = {0.5F, 0.5F, 1};
-      row[1] = {0.68F, 0.85F, 0.15F};
-    }
-    return smoothing;
-  }
+  static Smoothing initial(const Counts& counts);
 
   std::array<std::array<Discounts, kColumns>, Counts::kMaxTables> rows;
 };

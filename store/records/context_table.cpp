@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
+#include <memory>
 
 #include "store/error.h"
 
@@ -17,6 +17,24 @@ constexpr uint64_t kInsertionsPerMove = 16, kSlotsPerMove = 1024;
 
 bool is_full(uint64_t size, uint64_t capacity) { return 6 * size > 5 * capacity; }
 uint64_t capacity_for(uint64_t size) { return std::max(size * 4 / 3, kLeastCapacity); }
+
+// Calls work(stride), with a constant for the strides of the default order.
+template <class Work>
+[[gnu::always_inline]] inline auto with_stride(uint32_t stride, Work work) {
+  if (stride == 12) return work(std::integral_constant<uint64_t, 12>{});
+  if (stride == 9) return work(std::integral_constant<uint64_t, 9>{});
+  if (stride == 8) return work(std::integral_constant<uint64_t, 8>{});
+  return work(uint64_t{stride});
+}
+
+// A slot has 8 to 20 bytes. Words that overlap take less time than a call to memcpy.
+[[gnu::always_inline]] inline void copy_slot(std::byte* to, const std::byte* from,
+                                             uint64_t stride) {
+  const auto first = load_as<uint64_t>(from), last = load_as<uint64_t>(from + stride - 8);
+  if (stride > 16) store_as(to + 8, load_as<uint64_t>(from + 8));
+  store_as(to, first);
+  store_as(to + stride - 8, last);
+}
 
 }  // namespace
 
@@ -40,7 +58,7 @@ void ContextTable::create() {
 void ContextTable::find_all(std::span<const NGram> ngrams, Key* keys, Place* places) const {
   constexpr size_t kAhead = 32;
   const ContextTable table = *this;  // a copy can stay in registers
-  const auto find_with = [&] [[gnu::always_inline]] (uint64_t stride) {
+  with_stride(stride_, [&](auto stride) {
     std::array<uint64_t, kBatch + kAhead> offsets;
     for (size_t i = 0; i < ngrams.size(); ++i) {
       keys[i] = table.key_of(ngrams[i].context);
@@ -56,9 +74,7 @@ void ContextTable::find_all(std::span<const NGram> ngrams, Key* keys, Place* pla
       prefetch(i + kAhead);
       places[i] = table.find_from(offsets[i], keys[i], stride);
     }
-  };
-  // The two largest tables of the default order get loops of their own.
-  stride_ == 12 ? find_with(12) : stride_ == 9 ? find_with(9) : find_with(stride_);
+  });
 }
 
 // Contexts of over 8 bytes can share a hash, and are then in rising order of their older bytes.
@@ -71,16 +87,9 @@ ContextTable::Place ContextTable::find_long(const Key& key, uint64_t slot) const
   return {at(slot), 0};
 }
 
-// A slot has 8 to 20 bytes. Three words that overlap take less time than a call to memcpy.
-void ContextTable::copy_slot(std::byte* to, const std::byte* from) const {
-  const uint32_t last = stride_ - 8;
-  for (const uint32_t offset : {0U, last / 2, last})
-    store_as(to + offset, load_as<uint64_t>(from + offset));
-}
-
 // Moves the slots from this one up to the next empty one along by one.
-std::byte* ContextTable::open_slot(std::byte* slot) {
-  const uint64_t first = slot - region_->at(0), stride = stride_;
+[[gnu::always_inline]] inline std::byte* ContextTable::open_slot(std::byte* slot, uint64_t stride) {
+  const uint64_t first = slot - region_->at(0);
   uint64_t end = first;
   for (uint32_t run = 2 * kProbe; run == 2 * kProbe; end += run * stride) {
     const std::byte* const bytes = region_->at(end);
@@ -97,20 +106,26 @@ std::byte* ContextTable::open_slot(std::byte* slot) {
   return slot;
 }
 
-void ContextTable::insert(const Key& key, Place place, uint32_t entry) {
-  std::byte* const bytes = open_slot(place.slot);
-  store_as(bytes + stride_ - 8, key.hash);
-  store_as(bytes, entry);
-  if (length_ > 8) std::memcpy(bytes + 4, &key.older, length_ - 8);
+ContextTable::Place ContextTable::try_insert(const Key& key, uint32_t entry) {
+  return with_stride(stride_, [&](auto stride) {
+    const Place place = find_from(sizeof(Header) + home_of(key.hash) * stride, key, stride);
+    if (place.entry != 0) return place;
+    std::byte* const slot = open_slot(place.slot, stride);
+    store_as(slot + stride - 8, key.hash);
+    store_as(slot, entry);
+    if (stride > 12) std::memcpy(slot + 4, &key.older, stride - 12);
+    store_as(region_->at(0), ++header_.size);
+    if (header_.unmoved > 0 ? header_.size % kInsertionsPerMove == 0
+                            : is_full(header_.size, header_.capacity))
+      grow();
+    return Place{nullptr, 0};
+  });
+}
 
-  ++header_.size;
-  if (header_.unmoved > 0) {
-    if (header_.size % kInsertionsPerMove == 0) grow_by(kSlotsPerMove);
-  } else if (is_full(header_.size, header_.capacity)) [[unlikely]] {
-    const bool large = header_.capacity >= kLarge;
-    begin_growing(header_.capacity + header_.capacity / (large ? 8 : 1));
-    if (!large) finish_growing();
-  }
+void ContextTable::grow() {
+  const bool large = header_.capacity >= kLarge;
+  if (header_.unmoved == 0) begin_growing(header_.capacity + header_.capacity / (large ? 8 : 1));
+  large ? grow_by(kSlotsPerMove) : finish_growing();
   save_header();
 }
 
@@ -133,7 +148,7 @@ void ContextTable::finish_growing() {
 
 // Takes out the contexts of the last `slots` old homes that are unmoved, and puts them back by
 // their new homes. None lands before where it was.
-void ContextTable::grow_by(uint64_t slots) {
+[[gnu::always_inline]] inline void ContextTable::move_slots(uint64_t slots, uint64_t stride) {
   const uint64_t high = header_.unmoved, low = high - std::min(high, slots);
   const auto skip_homes_below = [&](uint64_t home, uint64_t slot) {
     while (is_used(slot) && scaled(hash_at(at(slot)), header_.old_capacity) < home) ++slot;
@@ -142,29 +157,35 @@ void ContextTable::grow_by(uint64_t slots) {
   const uint64_t first = skip_homes_below(low, low);
   const uint64_t end = skip_homes_below(high, std::max(first, high));
 
-  std::vector<std::byte> taken((end - first + 1) * stride_);
-  std::byte* taken_end = taken.data();
+  const uint64_t bytes = (end - first) * stride;
+  const auto taken = std::make_unique_for_overwrite<std::byte[]>(bytes + stride);
+  std::byte* taken_end = taken.get();
   std::byte* const source = at(first, end);
-  for (const std::byte* slot = source; slot < source + (end - first) * stride_; slot += stride_) {
-    copy_slot(taken_end, slot);
-    taken_end += load_as<uint32_t>(slot) != 0 ? stride_ : 0;
+  for (const std::byte* slot = source; slot < source + bytes; slot += stride) {
+    copy_slot(taken_end, slot, stride);
+    taken_end += load_as<uint32_t>(slot) != 0 ? stride : 0;
   }
-  std::memset(source, 0, (end - first) * stride_);
+  std::memset(source, 0, bytes);
   header_.unmoved = low;
+  if (taken_end == taken.get()) return;
 
   // The contexts that were moved before these all lie at or after `limit`.
-  const uint64_t capacity = header_.capacity;
+  const uint64_t capacity = header_.capacity, mask = hash_mask_;
   const uint64_t limit = static_cast<unsigned __int128>(high) * capacity / header_.old_capacity;
-  const uint64_t start =
-      std::max(first, taken_end == taken.data() ? 0 : home_of(hash_at(&taken[0])));
+  const uint64_t start = std::max(first, home_of(hash_at(taken.get())));
   std::byte* const target = at(start, std::max(start, limit));
-  const std::byte* slot = taken.data();
-  for (uint64_t next = start; slot < taken_end; slot += stride_, ++next) {
-    next = std::max(next, scaled(hash_at(slot), capacity));
+  const std::byte* slot = taken.get();
+  for (uint64_t next = start; slot < taken_end; slot += stride, ++next) {
+    next = std::max(next, scaled(load_as<uint64_t>(slot + stride - 8) & mask, capacity));
     if (next >= limit) break;
-    copy_slot(target + (next - start) * stride_, slot);
+    copy_slot(target + (next - start) * stride, slot, stride);
   }
-  for (; slot < taken_end; slot += stride_) copy_slot(open_slot(find(key_at(slot)).slot), slot);
+  for (; slot < taken_end; slot += stride)
+    copy_slot(open_slot(find(key_at(slot)).slot, stride), slot, stride);
+}
+
+void ContextTable::grow_by(uint64_t slots) {
+  with_stride(stride_, [&](auto stride) { move_slots(slots, stride); });
 }
 
 // No home moves towards the end, so no context lands on one that is yet to be read.
@@ -177,7 +198,7 @@ void ContextTable::pack(const std::function<uint32_t(uint32_t)>& change) {
         const uint64_t place = std::max(next, scaled(hash_at(slot), capacity));
         std::byte* const gap = at(next, place + 1);
         std::memset(gap, 0, (place - next) * stride_);
-        copy_slot(gap + (place - next) * stride_, slot);
+        copy_slot(gap + (place - next) * stride_, slot, stride_);
         next = place + 1;
       },
       [](uint32_t) {});

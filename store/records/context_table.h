@@ -77,16 +77,15 @@ class ContextTable {
     uint32_t entry;  // 0 if the context is absent
 
     void set(uint32_t new_entry) const { store_as(slot, new_entry); }
-    // Changes nothing if `amount` is 0, even if the context is absent.
-    void add(uint32_t amount) const { set(load_as<uint32_t>(slot) + amount); }
   };
   Place find(const Key& key) const { return find_from(offset_of(home_of(key.hash)), key, stride_); }
   // The same for the contexts of many n-grams, whose cache misses then overlap. Writes their keys
   // too.
   static constexpr size_t kBatch = 512;
   void find_all(std::span<const NGram> ngrams, Key* keys, Place* places) const;
-  // `place` is what find() gave for the absent key.
-  void insert(const Key& key, Place place, uint32_t entry);
+  // Adds a context with its entry, and returns an entry of 0. If the context is present, changes
+  // nothing and returns its place.
+  Place try_insert(const Key& key, uint32_t entry);
 
   // Makes room for `contexts` in all. Inserting in the order of a walk is slow without it.
   void reserve(uint64_t contexts);
@@ -204,8 +203,9 @@ class ContextTable {
   }
   Place find_long(const Key& key, uint64_t slot) const;
   uint64_t index_of(const std::byte* slot) const { return (slot - at(0)) / stride_; }
-  void copy_slot(std::byte* to, const std::byte* from) const;
-  std::byte* open_slot(std::byte* slot);
+  std::byte* open_slot(std::byte* slot, uint64_t stride);
+  void move_slots(uint64_t slots, uint64_t stride);
+  void grow();
   void begin_growing(uint64_t capacity);
   void grow_by(uint64_t slots);
   void finish_growing();

@@ -11,7 +11,7 @@ namespace {
 
 // The lengths of context below a model's order. These score as well as all lengths together, in
 // under half the space.
-constexpr std::array<uint32_t, Counts::kMaxTables - 2> kLengths = {0, 1, 2, 3, 4, 5, 8};
+constexpr std::array<uint32_t, Counts::kMaxTables - 2> kLengths = {0, 1, 2, 3, 4, 5, 8, 12};
 
 using Keys = std::array<ContextTable::Key, Counts::kBatch>;
 using Found = std::array<ContextTable::Place, Counts::kBatch>;
@@ -97,7 +97,7 @@ void Counts::add(uint32_t table, std::span<NGram> ngrams) {
     size_t news = 0;
     for (size_t first = 0; first < ngrams.size(); first += kBatch) {
       const auto batch = ngrams.subspan(first, std::min(kBatch, ngrams.size() - first));
-      std::array<NGram, kBatch> fresh;
+      std::array<NGram, kBatch + 1> fresh;
       const size_t size = add_batch(tables_[table], batch, fresh.data());
       std::copy_n(fresh.begin(), size, ngrams.begin() + news);
       news += size;
@@ -114,31 +114,50 @@ size_t Counts::add_batch(ContextTable& table, std::span<const NGram> ngrams, NGr
   Found found;
   table.find_all(ngrams, keys.data(), found.data());
   SuccessorPool successors = successors_;
-  Places in_blocks, rest;
+  Places in_blocks, lone, absent, rest;
   for (size_t i = 0; i < ngrams.size(); ++i) {
-    // Read again, since the context may have come before in this batch.
-    const Entry entry = load_as<Entry>(found[i].slot) & -static_cast<Entry>(found[i].entry != 0);
-    const uint32_t added = SuccessorPool::lone_increase(entry, ngrams[i].byte, ngrams[i].count);
-    found[i].add(added);
-    successors.prefetch(entry);
-    in_blocks.add_if(SuccessorPool::has_block(entry), i);
-    rest.add_if(!SuccessorPool::has_block(entry) & (added == 0), i);
+    successors.prefetch(found[i].entry);
+    in_blocks.add_if(SuccessorPool::has_block(found[i].entry), i);
+    absent.add_if(found[i].entry == 0, i);
+    lone.add_if(found[i].entry % 2 == 1, i);
   }
-  for (const size_t i : in_blocks) successors.prefetch_counts(found[i].entry);
-  for (const size_t i : rest)
-    __builtin_prefetch(found[i].slot + 100);  // an insertion moves some slots
+  for (const size_t i : lone) {
+    // Read again, since the context may have come before in this batch.
+    const auto entry = load_as<Entry>(found[i].slot);
+    const uint32_t added = SuccessorPool::lone_increase(entry, ngrams[i].byte, ngrams[i].count);
+    found[i].set(entry + added);
+    rest.add_if(added == 0, i);
+  }
+  for (const size_t i : absent) __builtin_prefetch(found[i].slot + 100);  // insertion moves slots
   for (const size_t i : in_blocks)
     rest.add_if(!successors.add_in_block(found[i].entry, ngrams[i].byte, ngrams[i].count), i);
 
+  // These may move blocks, but no slot yet.
   size_t size = 0;
-  for (const size_t i : rest) {
-    const ContextTable::Place place = table.find(keys[i]);
+  const auto add_at = [&](ContextTable::Place place, const NGram& ngram) {
     bool is_new = false;
-    const Entry entry = successors.add(place.entry, ngrams[i].byte, ngrams[i].count, is_new);
-    place.entry == 0 ? table.insert(keys[i], place, entry) : place.set(entry);
-    news[size] = {ngrams[i].context, 1, ngrams[i].byte};
+    place.set(successors.add(load_as<Entry>(place.slot), ngram.byte, ngram.count, is_new));
+    news[size] = {ngram.context, 1, ngram.byte};
     size += is_new ? 1 : 0;
+  };
+  for (const size_t i : rest) add_at(found[i], ngrams[i]);
+
+  uint64_t inserted = 0;
+  for (const size_t i : absent) {
+    // A first count that is too large for an entry is added in two steps.
+    NGram ngram = ngrams[i];
+    const uint32_t first = SuccessorPool::fits_lone(ngram.count) ? ngram.count : 1;
+    const ContextTable::Place place =
+        table.try_insert(keys[i], SuccessorPool::lone(ngram.byte, first));
+    if (place.entry != 0) {
+      add_at(place, ngram);
+      continue;
+    }
+    ++inserted;
+    news[size++] = {ngram.context, 1, ngram.byte};
+    if ((ngram.count -= first) > 0) add_at(table.find(keys[i]), ngram);
   }
+  successors.count_lone(inserted);
   return size;
 }
 
@@ -147,7 +166,10 @@ void Counts::raise(uint32_t table, ContextBytes context, std::span<const Success
   ContextTable& contexts = tables_[table];
   const ContextTable::Key key = contexts.key_of(context);
   const ContextTable::Place place = contexts.find(key);
-  if (place.entry == 0) return contexts.insert(key, place, successors_.replace(0, successors));
+  if (place.entry == 0) {
+    contexts.try_insert(key, successors_.replace(0, successors));
+    return;
+  }
 
   SuccessorBuffer raised;
   size_t size = 0;

@@ -38,7 +38,7 @@ struct CountTotals {
 // predicting a line of which nothing earlier is known.
 class Counts {
  public:
-  static constexpr uint32_t kMaxTables = 9;
+  static constexpr uint32_t kMaxTables = 10;
   // A document is counted as if a run of this byte, which no UTF-8 text holds, stood before it.
   static constexpr uint8_t kBeforeDocument = 0xf8;
 

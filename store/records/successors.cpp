@@ -34,7 +34,7 @@ uint32_t SuccessorPool::units_of(uint32_t entry) const {
 uint32_t SuccessorPool::write(uint64_t index, Block block, std::span<const Successor> successors) {
   const uint32_t units = kUnits[size_class_of(block)];
   if (successors.empty()) return 0;
-  if (units == 0) return successors[0].count << 9 | successors[0].byte << 1 | 1;
+  if (units == 0) return lone(successors[0].byte, successors[0].count);
   block.start = pool_.at(index, units);
   std::memset(block.start, 0, units * Pool::kUnitBytes);
   store_as(block.start, header_of(block.total, block.singles, block.size));
@@ -79,18 +79,39 @@ uint32_t SuccessorPool::add_second(Successor first, Successor second) {
   return 2 * index;
 }
 
+// Fails, and changes nothing, if the block would need another size or width.
+bool SuccessorPool::insert_in_place(const Block& block, Successor successor) {
+  const uint64_t header = header_of(block.total + successor.count,
+                                    block.singles + (successor.count == 1), block.size + 1);
+  const Block grown = block_with(block.start, header);
+  if (grown.width != block.width || size_class_of(grown) != size_class_of(block)) return false;
+  uint32_t place = 0;
+  for (uint32_t i = 0; i < block.size; ++i) place += block.bytes()[i] < successor.byte ? 1 : 0;
+
+  std::byte* const byte_place = block.start + kHeaderBytes + place;
+  std::memmove(grown.count_place(place + 1), block.count_place(place),
+               (block.size - place) * block.width);
+  std::memmove(byte_place + 1, byte_place, block.count_place(place) - byte_place);
+  store_as(byte_place, successor.byte);
+  std::byte* const count = grown.count_place(place);
+  store_as(count, (load_as<uint32_t>(count) & ~block.mask()) | successor.count);
+  store_as(block.start, header);
+  ++totals_->successors;
+  return true;
+}
+
 uint32_t SuccessorPool::add(uint32_t entry, uint8_t byte, uint32_t count, bool& is_new) {
   is_new = true;
-  if (entry == 0 && count <= kMostLone) {
-    ++totals_->successors;
-    return count << 9 | byte << 1 | 1;
-  }
   if (entry % 2 == 1 && !holds_lone(entry, byte) && uint64_t{entry >> 9} + count <= UINT8_MAX)
     return add_second({static_cast<uint8_t>(entry >> 1), entry >> 9}, {byte, count});
-  // Within one batch, another addition may just have made this one quick.
-  if (has_block(entry) && add_in_block(entry, byte, count)) {
-    is_new = false;
-    return entry;
+  if (has_block(entry)) {
+    const Block block = block_of(entry);
+    if (block.find(byte) == block.size) {
+      if (insert_in_place(block, {byte, count})) return entry;
+    } else if (add_in_block(entry, byte, count)) {
+      is_new = false;
+      return entry;
+    }
   }
   SuccessorBuffer buffer;
   size_t size = read(entry, buffer).size();

@@ -52,6 +52,11 @@ class SuccessorPool {
     __builtin_prefetch(block.count_place(block.size - 1));
   }
 
+  // An entry made by lone() must then be reported to count_lone().
+  static bool fits_lone(uint64_t count) { return count <= kMostLone; }
+  static uint32_t lone(uint8_t byte, uint32_t count) { return count << 9 | byte << 1 | 1; }
+  void count_lone(uint64_t entries) { totals_->successors += entries; }
+
   // Of an entry without a block.
   static Observed observe_lone(uint32_t entry, uint8_t byte) {
     const uint32_t count = entry >> 9;
@@ -90,7 +95,7 @@ class SuccessorPool {
   // The two quick ways to add to a count, which move nothing. The first returns what to add to the
   // entry, or 0 if it cannot be used. The second returns whether it could.
   static uint32_t lone_increase(uint32_t entry, uint8_t byte, uint32_t count) {
-    const bool fits = holds_lone(entry, byte) & (uint64_t{entry >> 9} + count <= kMostLone);
+    const bool fits = holds_lone(entry, byte) & fits_lone(uint64_t{entry >> 9} + count);
     return count << 9 & -static_cast<uint32_t>(fits);
   }
   bool add_in_block(uint32_t entry, uint8_t byte, uint32_t count) {
@@ -105,7 +110,8 @@ class SuccessorPool {
     return fits;
   }
 
-  // The general way. Returns the new entry, and sets `is_new` if the byte was no successor yet.
+  // The general way, for an entry that is not 0. Returns the new entry, and sets `is_new` if the
+  // byte was no successor yet.
   uint32_t add(uint32_t entry, uint8_t byte, uint32_t count, bool& is_new);
   // Returns the entry that replaces `entry`. The successors must be in the order of their bytes,
   // and have no count of 0.
@@ -177,6 +183,7 @@ class SuccessorPool {
       pool_.at(entry / 2, std::min<uint64_t>(82, pool_.units() - entry / 2));
     return block;
   }
+  bool insert_in_place(const Block& block, Successor successor);
   uint32_t add_second(Successor first, Successor second);
   static Block shape_of(std::span<const Successor> successors);
   static uint32_t size_class_of(const Block& block);

@@ -4,6 +4,6 @@ bench: bench-model
 
 bench-model: all
 	@.ci/install bench
-	@$(COMPILE) plain_train
+	@$(COMPILE) count_bytes plain_train
 	$(BENCH_PYTHON) tests/bench/run.py $(BUILD) \
 	  '$(or $(DATA),$(error give the data folder, as in: make bench DATA=folder))' $(PARTS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import completion
 import composition
+import counts
 import logs
 import scale
 import scores
@@ -15,7 +16,7 @@ from harness import exit_with_verdict
 PARTS = {part.__name__: part for part in [
     scores.paper, scores.default, scores.novelty, completion.keys, completion.latency,
     composition.auto, composition.auto_large, speed.passes, speed.speed, speed.speed_large,
-    logs.patterns, logs.log_speed, scale.scale]}
+    logs.patterns, logs.log_speed, counts.counts, scale.scale]}
 
 
 def main():

@@ -39,9 +39,8 @@ TEST_CASE("a table of contexts finds what it holds while it grows and shrinks", 
   for (uint32_t step = 1; step <= 12'000; ++step) {
     const ContextBytes context =
         last_bytes(ContextBytes{random()} << 64 | random() >> random() % 64, length);
-    const ContextTable::Place place = table.find(table.key_of(context));
-    if ((place.entry != 0) != held.contains(context)) FAIL("wrong at step " << step);
-    if (place.entry == 0) table.insert(table.key_of(context), place, held[context] = step);
+    const bool present = table.try_insert(table.key_of(context), step).entry != 0;
+    if (present == held.try_emplace(context, step).second) FAIL("wrong at step " << step);
     if (step % 50 == 0) table.check();  // also in the midst of growing
   }
   check();
