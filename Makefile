@@ -30,7 +30,7 @@ test: configure
 lint: node_modules/.package-lock.json
 	@.ci/install build lint mpi python
 	@.ci/require cmake 4.4
-	@cmake --preset lint -B $(BUILD)/lint -DCATENA_PYTHON=ON --log-level=WARNING
+	@cmake --preset lint -B $(BUILD)/lint -DCATENA_PYTHON=ON --log-level=ERROR
 	@cmake --build $(BUILD)/lint --target catena_schema
 	.ci/lint $(BUILD)/lint $(JOBS) $(FILES)
 

@@ -95,6 +95,14 @@ TEST_CASE("every kind of model of format 1 opens whole, and so does its export",
   scratch.must("catstore verify stopped");
 }
 
+TEST_CASE("a file that format 1 had learned can be trimmed once a run has seen it", "[fixture]") {
+  Scratch scratch;
+  scratch.must(std::format("tar -xf '{}/format-1-kinds.tar.zst' && cattrain tasks c", kFolder));
+  const uint64_t before = Model(scratch / "tasks").records().counts.totals().bytes;
+  scratch.must("(tail -n +20 c; echo 'one new line') > trimmed && cattrain tasks trimmed");
+  CHECK(Model(scratch / "tasks").records().counts.totals().bytes == before + 13);
+}
+
 TEST_CASE("an upgrade leaves the old format or the new, whatever fails", "[fixture][faults]") {
   Scratch scratch;
   scratch.must(std::format(

@@ -1,6 +1,7 @@
 // Floors under the quality on real text. `make guides` rewrites what the guides show, so they would
 // follow a loss of quality; these do not. Each leaves a few percent of room.
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/scratch.h"
@@ -42,10 +43,19 @@ TEST_CASE("earlier tasks help one with ten examples", "[quality]") {
 TEST_CASE("a log's three incidents stand well above its other lines", "[quality]") {
   const Samples samples;
   samples.must("cattrain m monday.log");
-  const auto odd = samples.run("catpredict score m tuesday.log --top 4 --json").json_lines();
-  CHECK(std::set<int>{odd[0]["line"].get<int>(), odd[1]["line"].get<int>(),
-                      odd[2]["line"].get<int>()} == std::set{700, 1500, 1900});
-  CHECK(odd[2]["novelty"].get<double>() > 2 * odd[3]["novelty"].get<double>());
+  double least_odd = HUGE_VAL, most_usual = 0;
+  for (const auto& row : samples.must("catpredict score m tuesday.log --json").json_lines()) {
+    const int line = row["line"];
+    const double novelty = row["novelty"];
+    if ((line >= 700 && line <= 702) || line == 1502 ||
+        row["text"].get<std::string>().contains("no space left")) {
+      least_odd = std::min(least_odd, novelty);
+    } else {
+      most_usual = std::max(most_usual, novelty);
+    }
+  }
+  CHECK(least_odd > 2 * most_usual);
+  CHECK(most_usual > 0);
 }
 
 }  // namespace catena::test

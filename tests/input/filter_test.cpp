@@ -32,14 +32,16 @@ TEST_CASE_METHOD(TwoModels, "score gives a row a record, with its id and true li
   CHECK(rows[2]["line"] == 4);
   CHECK(rows[0]["bits_per_byte"] < rows[2]["bits_per_byte"]);
 
-  const auto lines = run(command + "--skip-bad").json_lines();
-  CHECK(lines.back()["line"] == 4);
-  CHECK(lines.back()["bits_per_byte"] == Approx(rows[2]["bits_per_byte"].get<double>()));
-  for (const char* per : {"--per line", "--per record"}) {
-    const Outcome failed = run(command + per);
-    CHECK(failed.status == 1);
-    CHECK(std::ranges::count(failed.out, '\n') == 3);
-  }
+  const Outcome failed = run(command + "--per record");
+  CHECK(failed.status == 1);
+  CHECK(std::ranges::count(failed.out, '\n') == 3);
+
+  // By line, as for a log, one that is not JSON is scored as it is.
+  const auto lines = must(command).json_lines();
+  REQUIRE(lines.size() == 5);
+  CHECK(lines[3]["line"] == 4);
+  CHECK(lines[3]["bits_per_byte"] == Approx(rows[2]["bits_per_byte"].get<double>()));
+  CHECK(lines.back()["text"] == "{");
 }
 
 TEST_CASE_METHOD(TwoModels, "filter passes on the records that it keeps, byte for byte",

@@ -27,7 +27,8 @@ def test_results_are_catlogs(model: catena.Model, tmp_path: Path) -> None:
     assert finding["first_line"] == 3
     assert [finding["example"][span["begin"]:span["end"]] for span in finding["spans"]] == [
         "café is on fire"]
-    assert model.diff(today)[0]["template"] == tool("catlog", "diff", model.path, today)[0]["template"]
+    first = tool("catlog", "diff", model.path, today)[0]
+    assert model.diff(today)[0]["template"] == first["template"]
 
 
 def test_watch_yields_each_new_kind_once(model: catena.Model, tmp_path: Path) -> None:

@@ -150,7 +150,7 @@ TEST_CASE("a catalogue that falls back on an earlier commit is refused", "[store
 TEST_CASE("a newer format is refused by name", "[store]") {
   Scratch scratch;
   Workload(kSeed).run(scratch / "m", 1);
-  const std::string newer("\2\0\0\0", 4);
+  const std::string newer("\77\0\0\0", 4);
   SECTION("in an arena") {
     File(arena_path(scratch / "m", "a", 1), File::Mode::kUpdate)
         .write(offsetof(FileHeader, version), newer.data(), newer.size());
@@ -161,7 +161,7 @@ TEST_CASE("a newer format is refused by name", "[store]") {
       return true;
     });
   }
-  CHECK_THROWS_WITH(Snapshot(scratch / "m"), Contains("is in format 2") && Contains("newer"));
+  CHECK_THROWS_WITH(Snapshot(scratch / "m"), Contains("is in format 63") && Contains("newer"));
 }
 
 }  // namespace catena::test

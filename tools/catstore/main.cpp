@@ -83,7 +83,7 @@ void run_forget(const Tool& tool, const std::string& model, const std::string& t
       std::format("{}: removed {} categories, {} edges and {} counted strings", model,
                   with_commas(gone.categories), with_commas(gone.edges), with_commas(gone.counts)));
   if (!tool.json())
-    print_line(std::format("the longest run of it that the model still predicts has {} characters",
+    print_line(std::format("characters of it in a row that the model still predicts: {}",
                            gone.longest_run));
   if (!tool.json() && gone.uncounted && gone.tasks.rows == 0)
     print_line(

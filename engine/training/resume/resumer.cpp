@@ -35,6 +35,7 @@ PassReport Resumer::read(uint32_t pass, const std::function<void(TextSink&)>& re
   if (!interrupted_.fingerprints.empty() || (pass == 1 && interrupted_.last_digest != 0)) scan();
 
   LineHashes& lines = model_.records().lines;
+  pass_.lacks_lines = pass == 1 && stored_files_ > 0 && lines.size() == 0;
   const uint64_t memory = model_.settings().memory, most_lines = LineHashes::most_lines(memory);
   const bool departs = pass == 1 && pass_.scan && pass_.scan->departs_from_interrupted();
   const bool budget_was_lowered = lines.indexed_size() > most_lines / 2;
@@ -101,6 +102,8 @@ void Resumer::take(Section& section, std::string_view piece) {
     const std::string_view old = piece.substr(0, section.known.length - section.hasher.length());
     piece.remove_prefix(old.size());
     skip(section, old);
+    // A piece that goes on with new text is remembered below.
+    if (pass_.lacks_lines && piece.empty()) filter_->append_piece_to(model_.records().lines);
     if (section.hasher.length() == section.known.length) end_prefix(section);
   }
   if (piece.empty()) return;

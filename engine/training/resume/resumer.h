@@ -66,6 +66,8 @@ class Resumer : private SectionSink {
     uint32_t number = 0;
     std::vector<bool> starts{};        // a Bloom filter of start digests; empty if there are none
     std::optional<PrefixScan> scan{};  // made only when some text looks familiar
+    bool lacks_lines =
+        false;  // the model has files but no hashes of their lines, as after format 1
     InputProgress progress{};
     PassReport report{};
     // Of the present file:

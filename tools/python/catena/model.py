@@ -85,7 +85,7 @@ class Model:
     def diff(self, files: Path | Iterable[Path] = (), *,
              texts: Text | Iterable[Text] | None = None, **options: Option
              ) -> list[results.Finding]:
-        """The kinds of message that are new, or far more or less frequent, the most telling first."""
+        """The kinds of message that are new, or far more or less frequent, most telling first."""
         return [_in_characters(finding) for finding in
                 self._model.diff(paths_of(files), feed_of(texts), options_of(options))]
 
