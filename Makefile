@@ -30,7 +30,9 @@ test: configure
 lint: node_modules/.package-lock.json
 	@.ci/install build lint mpi python
 	@.ci/require cmake 4.4
-	@cmake --preset lint -B $(BUILD)/lint -DCATENA_PYTHON=ON --log-level=ERROR
+	@mkdir -p $(BUILD)
+	@cmake --preset lint -B $(BUILD)/lint -DCATENA_PYTHON=ON >$(BUILD)/lint.log 2>&1 || \
+	  { cat $(BUILD)/lint.log; exit 1; }
 	@cmake --build $(BUILD)/lint --target catena_schema
 	.ci/lint $(BUILD)/lint $(JOBS) $(FILES)
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // Precompiled once for each set of flags, since parsing these takes most of a small file's compile
-// time. Every file still includes what it uses: the lint runs without this header.
+// time. Every file still includes what it uses.
 
 #include <format>
 

@@ -58,7 +58,7 @@ class Watcher {
     reading.fields = request_.fields;
     reading.remark = monitor_.on_remark;
     read_text(request_.files, model_->reading(reading), sink);
-  } catch (const StopAsked&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const StopAsked&) {
   }
 
   void follow_files() {

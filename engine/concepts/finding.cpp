@@ -59,8 +59,10 @@ struct Source {
     std::ranges::sort(ratios);
     double half = 0;
     for (const auto& [ratio, share] : ratios) half += share / 2;
-    for (const auto& [ratio, share] : ratios)
-      if ((half -= share) <= 0) return ratio;
+    for (const auto& [ratio, share] : ratios) {
+      half -= share;
+      if (half <= 0) return ratio;
+    }
     return 0;
   }
 

@@ -305,8 +305,8 @@ void JsonLogLines::parse(std::string_view line) try {
       if (!field.value.empty()) texts_.push_back({{}, values_.emplace_back(field.value), key});
     }
   }
-} catch (const JsonScanner::Fault&) {  // NOLINT(bugprone-empty-catch): the line is then the text
-} catch (const Error&) {               // NOLINT(bugprone-empty-catch): likewise, if it is too deep
+} catch (const JsonScanner::Fault&) {  // the line is then the text
+} catch (const Error&) {               // likewise, if it is too deep
 }
 
 void read_json(const RecordFile& file) {

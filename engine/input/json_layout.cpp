@@ -27,9 +27,8 @@ class Outline {
       if (scanner.peek() == '{') add_value(0);
       // Only then does it matter, and a pipe is not kept waiting for its second record.
       if (!arrays_.empty() && scanner.peek() != 0) is_alone_ = false;
-    } catch (const SeenEnough&) {  // NOLINT(bugprone-empty-catch)
-    } catch (
-        const JsonScanner::Fault&) {  // NOLINT(bugprone-empty-catch): the reading meets it again
+    } catch (const SeenEnough&) {
+    } catch (const JsonScanner::Fault&) {  // the reading meets it again
     }
     scanner.rewind();
   }

@@ -53,6 +53,7 @@ std::vector<Contribution> contributions(std::span<const SourceTask> tasks,
                                         const Borrowing& borrowing) {
   const double total = std::accumulate(borrowing.weights.begin(), borrowing.weights.end(), 0.0);
   std::vector<Contribution> all;
+  all.reserve(tasks.size());
   for (size_t i = 0; i < tasks.size(); ++i)
     all.push_back({tasks[i].name,
                    borrowing.borrowed ? "" : "the rows are explained better without it",

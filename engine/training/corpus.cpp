@@ -71,7 +71,8 @@ class Recorder : public TextSink {
 };
 
 void replay(std::FILE* spool, uint64_t total, TextSink& sink) {
-  std::rewind(spool);
+  if (std::fseek(spool, 0, SEEK_SET) != 0)
+    throw Error("cannot read the piped text again: {}", std::strerror(errno));
   Document document;
   std::string bytes;
   for (uint64_t done = 0; done < total;) {

@@ -39,7 +39,8 @@ uint64_t spare_memory(const std::string& root) {
     if (!is_old && !line.starts_with("0::/")) continue;
     for (std::string group = line.substr(line.find('/')) + "/"; !group.empty();) {
       group.resize(group.rfind('/'));
-      const std::string folder = (root + "/sys/fs/cgroup").append(is_old ? "/memory" : "") + group;
+      const std::string folder =
+          (root + "/sys/fs/cgroup").append(is_old ? "/memory" : "").append(group);
       const auto limit = number_in(folder + (is_old ? "/memory.limit_in_bytes" : "/memory.max"));
       if (!limit) continue;
       const auto used = number_in(folder + "/memory.stat", is_old ? "total_rss" : "anon");
@@ -50,7 +51,8 @@ uint64_t spare_memory(const std::string& root) {
 }
 
 bool MemoryWatch::make_room_after(uint64_t text_bytes) {
-  if ((unchecked_bytes_ += text_bytes) < 16 << 10) return true;
+  unchecked_bytes_ += text_bytes;
+  if (unchecked_bytes_ < 16 << 10) return true;
   unchecked_bytes_ = 0;
   try {
     // A first checkpoint maps 16 MB for the catalogue.

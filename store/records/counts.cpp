@@ -155,7 +155,8 @@ size_t Counts::add_batch(ContextTable& table, std::span<const NGram> ngrams, NGr
     }
     ++inserted;
     news[size++] = {ngram.context, 1, ngram.byte};
-    if ((ngram.count -= first) > 0) add_at(table.find(keys[i]), ngram);
+    ngram.count -= first;
+    if (ngram.count > 0) add_at(table.find(keys[i]), ngram);
   }
   successors.count_lone(inserted);
   return size;

@@ -17,7 +17,7 @@ SuccessorPool::Block SuccessorPool::shape_of(std::span<const Successor> successo
 uint32_t SuccessorPool::size_class_of(const Block& block) {
   static constexpr auto kClassOfUnits = [] {
     std::array<uint8_t, 82> classes{};
-    for (uint8_t units = 0, size_class = 0; units < classes.size(); ++units)
+    for (size_t units = 0, size_class = 0; units < classes.size(); ++units)
       classes[units] = size_class += kUnits[size_class] < units ? 1 : 0;
     return classes;
   }();

@@ -42,7 +42,7 @@ struct Inside {
 
 long setting(const char* name) {
   const char* value = std::getenv(name);
-  return value != nullptr ? std::atol(value) : 0;
+  return value != nullptr ? std::strtol(value, nullptr, 10) : 0;
 }
 
 bool on_disk(const char* path) {

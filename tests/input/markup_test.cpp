@@ -61,8 +61,8 @@ TEST_CASE("entities mean the same in attributes and in text, and nothing in CDAT
   const Strings expected{"1: t=é\u00a0Ω♥&foo;&😀\ufffd"};
   for (const std::string prolog :
        {"", "<?xml version='1.0' standalone='yes'?>", "<!-- <![CDATA[ -->"}) {
-    CHECK(rows("x", prolog + "<r t='" + written + "'/>", {"t"}) == expected);
-    CHECK(rows("x", prolog + "<t>" + written + "</t>", {"t"}) == expected);
+    CHECK(rows("x", std::format("{}<r t='{}'/>", prolog, written), {"t"}) == expected);
+    CHECK(rows("x", std::format("{}<t>{}</t>", prolog, written), {"t"}) == expected);
   }
   CHECK(rows("x", "<t><![CDATA[&#3;&eacute;]]]>&#3;&eacute;</t>", {"t"}) ==
         Strings{"1: t=&#3;&eacute;]é"});

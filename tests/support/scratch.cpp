@@ -13,7 +13,7 @@
 namespace catena::test {
 namespace {
 
-const Outcome& succeeded(const Outcome& outcome) {
+Outcome succeeded(Outcome outcome) {
   if (outcome.status != 0) throw Error("exit {}: {}", outcome.status, outcome.err);
   return outcome;
 }
@@ -62,6 +62,7 @@ Outcome Scratch::run(std::string_view command) const {
   const std::string line =
       std::format("cd '{}' && PATH='{}':\"$PATH\" bash ../command </dev/null >../out 2>../err",
                   root_.string(), tools != nullptr ? tools : CATENA_BIN_DIR);
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are written as shell commands
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_file(root_ / "../out"), read_file(root_ / "../err")};

@@ -48,7 +48,8 @@ TEST_CASE("includes run one way, with no cycle between folders", "[layers]") {
   };
   while (std::erase_if(includes, is_lowest) > 0) {
   }
-  CHECK(includes == Includes{});
+  CAPTURE(includes);
+  CHECK(includes.empty());
 }
 
 }  // namespace catena::test

@@ -45,6 +45,7 @@ void run_score_records(const Model& model, const PredictRequest& request) {
 void run_which(const PredictRequest& request) {
   std::deque<Model> opened;
   std::vector<const Model*> models;
+  models.reserve(request.models.size());
   for (const std::string& path : request.models) models.push_back(&opened.emplace_back(path));
   RecordsRequest records = records_of(request);
   records.per_line = request.per == "line";

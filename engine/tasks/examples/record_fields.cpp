@@ -99,6 +99,7 @@ bool RecordFields::is_ignored(const Column& column) const {
 
 Error RecordFields::lack(const Place& place, std::string_view what, std::string_view remedy) const {
   std::vector<std::string_view> names;
+  names.reserve(columns_.size());
   for (const Column& column : columns_) names.push_back(column.feature);
   return Error("{}: no column or key \"{}\" among {}; {}; {}", place.str(), what, listed(names),
                remedy, advice_on_header());
